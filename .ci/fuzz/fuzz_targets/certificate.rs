@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use mexer_lang::{Budget, Evaluator, Rules};
-use mexer_proof::{Certificate, Verdict, check};
+use mexer_check::{Certificate, Verdict, check};
 
 /// The games of the stored certificates, which are the seeds.
 static GAMES: LazyLock<Vec<Rules>> = LazyLock::new(|| {

@@ -5,10 +5,8 @@ pub mod automaton;
 mod evidence;
 mod gates;
 mod guesser;
-pub mod inputs;
 mod landmarks;
 mod methods;
-mod rewrite;
 pub mod search;
 pub mod strategy;
 

@@ -34,7 +34,7 @@ mod source;
 mod syntax;
 mod value;
 
-pub use budget::{Budget, Exhausted};
+pub use budget::{Budget, Exhausted, Fuel};
 pub use builtin::Builtin;
 pub use error::{Error, EvalError};
 pub use eval::{Evaluator, Illegal, Move, Turn, constant};

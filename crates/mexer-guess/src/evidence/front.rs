@@ -3,8 +3,8 @@
 use fastrand::Rng;
 use mexer_lang::{Int, Value};
 
-use crate::inputs::{Scale, Space};
 use crate::search::ColumnKind;
+use mexer_input::{Scale, Space};
 
 /// Successes in a row that raise a front by one level.
 const STREAK: u32 = 6;

@@ -2,7 +2,7 @@
 
 use mexer_lang::{ArithOp, Budget, Evaluator, Expr, ExprKind, Position, Scope, Slot, Start, Value};
 
-use crate::inputs::Generator;
+use mexer_input::Generator;
 
 /// The steps allowed for building the start of a test, besides a few for each element.
 const START_STEPS: u64 = 10_000;

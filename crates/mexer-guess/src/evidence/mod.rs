@@ -14,12 +14,12 @@ use std::ops::ControlFlow;
 use mexer_lang::{Budget, EvalError, Evaluator, Formula, Rules, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::inputs::{Generator, Space, numbers};
 use crate::landmarks::landmarks;
 use crate::{Miss, Target};
 pub(crate) use front::Shape;
 use front::{Front, Sweep};
 pub(crate) use lift::lift;
+use mexer_input::{Generator, Space, numbers};
 pub(crate) use oracle::{Label, Oracle, afforded};
 
 /// The steps and the rows of the first round.

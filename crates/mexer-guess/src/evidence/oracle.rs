@@ -5,8 +5,8 @@ use mexer_lang::{
 };
 use mexer_table::{Solver, TableError};
 
-use crate::inputs::numbers;
 use crate::{Miss, Target};
+use mexer_input::numbers;
 
 /// The value of a target: a Grundy value, or 1 for true and 0 for false.
 pub(crate) type Label = i64;

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use mexer_lang::{Clause, Domain, EvalError, Evaluator, Int, Move, Position, Rules, Value};
 
-use crate::inputs::up_to;
+use mexer_input::up_to;
 
 /// A random choice of a random rule, if it turns out to be a move. The ends of ranges, where
 /// exceptions live, are favoured.

@@ -8,7 +8,7 @@ use mexer_lang::{Budget, Builtin, Evaluator, Expr, ExprKind, Formula, Type, Valu
 
 use crate::Miss;
 use crate::evidence::{Evidence, afforded, predict};
-use crate::inputs::Scale;
+use mexer_input::Scale;
 
 /// A clause that decides this many examples is well tested.
 const WELL_TESTED: usize = 40;

@@ -7,7 +7,7 @@ use mexer_lang::{Budget, EvalError, Evaluator, Formula, Int, Repeat, Rules, Scop
 
 use crate::Miss;
 use crate::evidence::afforded;
-use crate::inputs::{Generator, Scale, Space};
+use mexer_input::{Generator, Scale, Space};
 
 /// The steps allowed for the largest test: about a second in a compiled program.
 const LIMIT: f64 = 2e8;

@@ -6,8 +6,8 @@ use mexer_lang::{Budget, Int, Value};
 use super::local::{Finding, Local};
 use crate::Miss;
 use crate::evidence::Shape;
-use crate::inputs::Scale;
 use crate::landmarks::formula_landmarks;
+use mexer_input::Scale;
 
 /// The steps of a survey of effort 1.
 const WORK: u64 = 120_000;

@@ -5,8 +5,8 @@ use mexer_lang::{Budget, CompareOp, Expr, ExprKind, Rules, Scope, Slot, Start, T
 use super::draft::values;
 use crate::Miss;
 use crate::evidence::Evidence;
-use crate::rewrite::{links, with_globals};
 use crate::search::Leaf;
+use mexer_input::rewrite::{links, with_globals};
 
 /// More leaves than this cost the search more than they give.
 const MOST_LEAVES: usize = 10;

@@ -1,30 +1,7 @@
 //! What the search is given, and what it returns.
 
+pub use mexer_input::{Column, ColumnKind};
 use mexer_lang::Value;
-
-/// The type of a column.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum ColumnKind {
-    /// An integer.
-    Int,
-    /// A list of integers.
-    List,
-    /// A list of integers that is always sorted, ascending.
-    Bag,
-    /// A text over these letters.
-    Text(Vec<char>),
-}
-
-/// A value that formulas may use.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Column {
-    /// How a formula writes it: a name, or any expression that binds as tightly as one.
-    pub name: String,
-    /// Its type.
-    pub kind: ColumnKind,
-    /// Whether no move changes it. Params are tried first as moduli and divisors.
-    pub is_param: bool,
-}
 
 /// The value that the formula must have at each row.
 #[derive(Clone, Debug, PartialEq, Eq)]

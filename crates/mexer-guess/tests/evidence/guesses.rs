@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use mexer_guess::inputs::{Generator, Scale};
 use mexer_guess::{Guess, Guesser, Miss, Target};
+use mexer_input::{Generator, Scale};
 use mexer_lang::{Budget, Evaluator, Formula, Outcome, Position, Rules, Scope, Value};
 
 use crate::{facts, game};

@@ -1,4 +1,4 @@
-use mexer_guess::inputs::{Bounds, Generator, Scale};
+use mexer_input::{Bounds, Generator, Scale};
 use mexer_lang::{Budget, Evaluator, Int, Rules, Value};
 
 use crate::contest_games;

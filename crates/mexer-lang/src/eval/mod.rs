@@ -15,8 +15,8 @@ pub use game::{Illegal, Move, Turn};
 
 use crate::source::Source;
 use crate::{
-    Budget, Error, EvalError, Exhausted, Expr, Formula, Helper, Int, Rules, Scope, Span, Value,
-    limits,
+    Budget, Error, EvalError, Exhausted, Expr, Formula, Fuel, Helper, Int, Rules, Scope, Span,
+    Value, limits,
 };
 use crate::{check, syntax};
 
@@ -24,6 +24,7 @@ type Eval<T> = Result<T, EvalError>;
 
 /// The clock is read once in this many steps.
 const STEPS_PER_CHECK: u64 = 4096;
+const FUEL_PER_STEP: Fuel = Fuel(50);
 
 /// Evaluates the expressions and the moves of one game. It is cheap to make.
 pub struct Evaluator<'a> {
@@ -37,13 +38,15 @@ pub struct Evaluator<'a> {
 struct Meter<'a> {
     budget: &'a Budget,
     steps: u64,
+    /// How many of the steps have been charged to the budget.
+    charged: u64,
     next_check: u64,
     limit: u64,
 }
 
 impl<'a> Meter<'a> {
     fn new(budget: &'a Budget) -> Self {
-        Self { budget, steps: 0, next_check: STEPS_PER_CHECK, limit: u64::MAX }
+        Self { budget, steps: 0, charged: 0, next_check: STEPS_PER_CHECK, limit: u64::MAX }
     }
 
     #[inline]
@@ -58,7 +61,19 @@ impl<'a> Meter<'a> {
             return Err(Exhausted::Steps);
         }
         self.next_check = self.steps.saturating_add(STEPS_PER_CHECK).min(self.limit);
+        self.charge();
         self.budget.check()
+    }
+
+    fn charge(&mut self) {
+        self.budget.charge(FUEL_PER_STEP * (self.steps - self.charged));
+        self.charged = self.steps;
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.charge();
     }
 }
 

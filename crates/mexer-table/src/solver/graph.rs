@@ -90,7 +90,9 @@ impl<V: FnMut(&Store, &[Child]) -> ControlFlow<()>> Recorder<'_, V> {
                     .map_or_else(|why| ControlFlow::Break(Err(why)), |flow| flow.map_break(Ok))
             })
         });
-        let paid = meter.spend(evaluator.steps());
+        let steps = evaluator.steps();
+        drop(evaluator);
+        let paid = meter.spend(steps);
         stopped.transpose()?.flatten().transpose()?;
         Ok(ending.and_then(|ending| Ok(paid.map(|()| ending)?))?)
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use mexer::judge::{Test, answer_tests, read_tests};
 use mexer::solve::{Answer, Findings, Goal, Study};
 use mexer::{Error, Status};
-use mexer_guess::inputs::{Generator, Scale};
+use mexer_input::{Generator, Scale};
 use mexer_lang::{Budget, Evaluator, Outcome, Value};
 
 use crate::facts::Game;

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use mexer::solve::{Answer, Known, Trust};
 use mexer::{Error, json};
+use mexer_check::{Certificate, Claim, Theorem, Unknown, Verdict};
 use mexer_lang::Rules;
-use mexer_proof::{Certificate, Claim, Theorem, Unknown, Verdict};
 use serde_json::json;
 
 use crate::{Context, Exit, files, terminal};
@@ -26,7 +26,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let text = files::read_text(&args.certificate, Certificate::MOST_BYTES)?;
     let progress = context.progress("checking");
     let verdict = Certificate::from_json(&rules, &text)
-        .map(|certificate| mexer_proof::check(&rules, &certificate, &context.budget()));
+        .map(|certificate| mexer_check::check(&rules, &certificate, &context.budget()));
     drop(progress);
     let (status, reason) = match verdict {
         Ok(Verdict::Proved(theorem)) => return accept(&rules, theorem, context),

@@ -20,13 +20,36 @@ pub struct Args {
     game: String,
     /// The language of the program
     #[arg(long, ignore_case = true, default_value = "cpp")]
-    lang: Language,
+    lang: Lang,
     /// Write the program to this file [default: stdout]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Write an exact search, even if it is too slow for the largest tests
     #[arg(long)]
     search: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Lang {
+    /// C++17
+    #[value(alias = "c++")]
+    Cpp,
+    /// Rust 1.70
+    #[value(alias = "rs")]
+    Rust,
+    /// Python 3.8
+    #[value(alias = "py")]
+    Python,
+}
+
+impl From<Lang> for Language {
+    fn from(lang: Lang) -> Self {
+        match lang {
+            Lang::Cpp => Self::Cpp,
+            Lang::Rust => Self::Rust,
+            Lang::Python => Self::Python,
+        }
+    }
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
@@ -38,16 +61,17 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         let Answerer { method, answer, .. } = answerer(&rules, context)?;
         (method, answer.status, answer.basis())
     };
-    let header = Header { status, basis: &basis };
-    let source = emit(&rules, &method, &header, args.lang)?;
-    if !header.status.is_certain() {
+    let header =
+        Header { status: &status.to_string(), certain: status.is_certain(), basis: &basis };
+    let source = emit(&rules, &method, &header, args.lang.into())?;
+    if !header.certain {
         terminal::warn(format!("the rule is {}, not proved: {}", header.status, header.basis));
     }
     if let Some(path) = &args.output {
         files::write_whole(path, source.as_bytes())?;
     }
     if context.json {
-        terminal::json(&json!({"status": header.status.to_string(), "source": source}))?;
+        terminal::json(&json!({"status": header.status, "source": source}))?;
     } else if args.output.is_none() {
         terminal::write(|out| out.write_all(source.as_bytes()))?;
     }

@@ -6,8 +6,8 @@ use mexer::Error;
 use mexer::editorial::Editorial;
 use mexer::solve::{Findings, Goal};
 use mexer_automata::Automaton;
+use mexer_check::Theorem;
 use mexer_lang::{Budget, Rules};
-use mexer_proof::Theorem;
 
 use crate::{Context, Exit, files, terminal};
 
@@ -47,7 +47,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let budget = context.budget();
     let too_wide = || cannot_export("the automaton has too many transitions to list");
     let text = match args.to {
-        Format::Smtlib => mexer_proof::smtlib(&rules, theorem(&findings)?.certificate(), &budget)
+        Format::Smtlib => mexer_prove::smtlib(&rules, theorem(&findings)?.certificate(), &budget)
             .map_err(cannot_export)?,
         Format::Latex => Editorial::new(&rules, &findings, &budget).latex(),
         Format::Walnut => {
@@ -73,5 +73,5 @@ fn theorem(findings: &Findings) -> Result<&Theorem, Error> {
 }
 
 fn automaton(rules: &Rules, findings: &Findings, budget: &Budget) -> Result<Automaton, Error> {
-    mexer_proof::losing_automaton(rules, theorem(findings)?.claim(), budget).map_err(cannot_export)
+    mexer_prove::losing_automaton(rules, theorem(findings)?.claim(), budget).map_err(cannot_export)
 }

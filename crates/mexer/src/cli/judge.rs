@@ -61,7 +61,8 @@ fn read(rules: &Rules, path: &Path, context: &Context) -> Result<(Vec<Test>, boo
     let text = files::read_text(path, LARGEST_INPUT)?;
     let name = if path == "-" { "stdin".into() } else { path.display().to_string() };
     let in_file = |error: Error| error.context(format!("in {name}"));
-    let tests = judge::read_tests(rules, &text, &context.budget()).map_err(in_file)?;
+    let tests = judge::read_tests(rules, &text, &context.budget())
+        .map_err(|error| in_file(error.into()))?;
     let broken = judge::check_tests(rules, &tests, &context.budget()).map_err(in_file)?;
     if let Some((number, why)) = &broken {
         terminal::warn(format!(

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use mexer::solve::{Answer, Findings, Known};
 use mexer::{Status, tabular};
+use mexer_check::Rule;
 use mexer_guess::Advice;
 use mexer_lang::{Budget, Formula, Outcome, Position, Rules, Value};
-use mexer_proof::Rule;
 use mexer_table::Request;
 
 const LABEL_WIDTH: usize = 10;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use mexer::solve::Goal;
 use mexer::{Error, Status, json};
+use mexer_check::Theorem;
 use mexer_lang::Rules;
-use mexer_proof::Theorem;
 
 use crate::{Context, Exit, files, screen, terminal};
 

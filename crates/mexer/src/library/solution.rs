@@ -113,13 +113,18 @@ impl Solution {
         let answerer = self.findings.answerer.as_ref();
         let answerer = answerer
             .ok_or_else(|| Error::unknown("no way to answer the judge's tests was found"))?;
-        let header = Header { status: answerer.answer.status, basis: &answerer.answer.basis() };
+        let status = answerer.answer.status;
+        let header = Header {
+            status: &status.to_string(),
+            certain: status.is_certain(),
+            basis: &answerer.answer.basis(),
+        };
         let language = match language {
             Language::Cpp => emit::Language::Cpp,
             Language::Rust => emit::Language::Rust,
             Language::Python => emit::Language::Python,
         };
-        with_large_stack(|| emit(&self.rules, &answerer.method, &header, language))
+        with_large_stack(|| Ok(emit(&self.rules, &answerer.method, &header, language)?))
     }
 }
 

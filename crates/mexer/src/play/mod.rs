@@ -5,12 +5,11 @@ mod start;
 
 use std::ops::ControlFlow;
 
+use mexer_check::{Claim, Goal};
 use mexer_lang::{Budget, EvalError, Evaluator, Formula, Move, Outcome, Position, Rules};
-use mexer_proof::{Claim, Goal};
-pub(crate) use notation::spell;
 pub use start::usual_start;
 
-use crate::ask::{Best, Oracle, Reply, plain, tuple};
+use crate::ask::{Best, Oracle, Reply, plain, spell, tuple};
 use crate::{Error, Status};
 
 /// The work spent on listing moves, before they are sought in a cleverer way.
@@ -129,11 +128,7 @@ impl<'a> Match<'a> {
     /// A move as it would be typed, and where it leads.
     fn spell(&self, index: usize, played: &Move) -> String {
         let part = if self.parts.len() > 1 { format!("{index}: ") } else { String::new() };
-        format!(
-            "{part}{}  ->  {}",
-            notation::spell(self.rules, played),
-            tuple(self.rules, &played.to)
-        )
+        format!("{part}{}  ->  {}", spell(self.rules, played), tuple(self.rules, &played.to))
     }
 
     fn play(&mut self, who: &str, index: usize, played: Move) {
@@ -265,7 +260,7 @@ fn any_move(rules: &Rules, position: &Position, budget: &Budget) -> Result<Optio
     }
     // If every position counts as losing, any move is a winning one.
     let anything = Claim::losing(Formula::condition(rules, "true", &[])?);
-    match mexer_proof::find_move(rules, &anything, position, &Goal::Losing, &budget.share(1, 2)) {
+    match mexer_prove::find_move(rules, &anything, position, &Goal::Losing, &budget.share(1, 2)) {
         Ok(found) => Ok(found),
         Err(_) => Ok(Evaluator::new(rules, budget).for_each_move(position, ControlFlow::Break)?),
     }

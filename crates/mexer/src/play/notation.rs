@@ -2,31 +2,20 @@
 
 use std::ops::ControlFlow;
 
+use mexer_check::{Claim, Goal};
 use mexer_lang::{
     Budget, Clause, Domain, EvalError, Evaluator, Formula, Illegal, Kind, Move, MoveRule, Name,
     Position, Rules, Type, Value, Variable, plain_char,
 };
-use mexer_proof::{Claim, Goal};
 
 use super::LISTING_STEPS;
 use crate::Error;
-use crate::ask::{self, bindings, plain, split_pairs, tuple};
-
-/// A move's own name, or else `move1`, `move2` and so on.
-fn name(rules: &Rules, rule: usize) -> String {
-    rules.moves[rule].name.as_ref().map_or_else(|| format!("move{}", rule + 1), ToString::to_string)
-}
-
-/// A move in the form in which it can be typed.
-pub(crate) fn spell(rules: &Rules, played: &Move) -> String {
-    let choices = rules.moves[played.rule].choices().zip(&played.choice);
-    choices.fold(name(rules, played.rule), |text, (name, value)| format!("{text} {name}={value}"))
-}
+use crate::ask::{self, bindings, move_name, plain, split_pairs, tuple};
 
 /// The moves and the endings, a line for each.
 pub(super) fn summary(rules: &Rules) -> Vec<String> {
     let moves = rules.moves.iter().enumerate().map(|(rule, line)| {
-        let named = MoveRule { name: Some(name(rules, rule).into()), ..line.clone() };
+        let named = MoveRule { name: Some(move_name(rules, rule).into()), ..line.clone() };
         format!("  {}", rules.show_move(&named))
     });
     let endings =
@@ -64,7 +53,7 @@ fn forms(rules: &Rules) -> Vec<String> {
         .moves
         .iter()
         .enumerate()
-        .map(|(rule, line)| blanks(name(rules, rule), line.choices().collect()));
+        .map(|(rule, line)| blanks(move_name(rules, rule), line.choices().collect()));
     by_name
         .chain([blanks("to".into(), rules.position_variables().iter().map(|v| &v.name).collect())])
         .collect()
@@ -110,7 +99,7 @@ fn read_in(rules: &Rules, from: &Position, line: &str, budget: &Budget) -> Resul
         .split_once(|c| plain_char(c).is_whitespace() || plain_char(c) == '=')
         .unwrap_or((line, ""));
     let (word, binds) = (plain(word), plain(&line[word.len()..]).starts_with('='));
-    let names: Vec<String> = (0..rules.moves.len()).map(|rule| name(rules, rule)).collect();
+    let names: Vec<String> = (0..rules.moves.len()).map(|rule| move_name(rules, rule)).collect();
     if let Some(rule) = names.iter().position(|name| *name == word).filter(|_| !binds) {
         return by_choice(rules, from, rule, rest, budget);
     }

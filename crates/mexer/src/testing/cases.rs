@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use mexer_guess::inputs::Scale;
+use mexer_input::Scale;
 use mexer_lang::Outcome;
 
 use super::Oracle;

@@ -1,6 +1,6 @@
 //! Which tests are valid, and how they go into files.
 
-use mexer_guess::inputs::{Bounds, FieldBounds};
+use mexer_input::{Bounds, FieldBounds};
 use mexer_lang::{
     Budget, Builtin, CompareOp, EvalError, Evaluator, Expr, ExprKind, Input, Int, Read, Repeat,
     Rules, Slot, Value,

@@ -4,7 +4,7 @@
 //! the sum of two such tests, or the two joined end to end, is within a small step of a third.
 
 use fastrand::Rng;
-use mexer_guess::inputs::{Generator, Scale};
+use mexer_input::{Generator, Scale};
 use mexer_lang::{Int, Outcome, Value};
 
 use super::Oracle;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::mem::discriminant;
 use std::time::Duration;
 
-use mexer_guess::inputs::Scale;
+use mexer_input::Scale;
 use mexer_lang::Outcome;
 
 use super::format::{Format, size};

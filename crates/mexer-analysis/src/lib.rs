@@ -1,0 +1,305 @@
+//! Interval analysis: bounds on every value that an expression can take.
+//!
+//! This is abstract interpretation. Conditions narrow the variables that they compare, and a
+//! helper is followed once for each list of argument ranges, up to a cap. The bounds choose the
+//! integer type of an emitted program, and size its exact search.
+
+#![forbid(unsafe_code)]
+
+mod calls;
+mod constraints;
+mod fields;
+mod interval;
+mod narrow;
+mod range;
+
+use std::collections::HashMap;
+
+use mexer_lang::{ArithOp, Builtin, Clause, Domain, Expr, ExprKind, Helper, Slot, Type};
+
+pub use fields::Fields;
+pub use interval::{End, Interval};
+pub use range::Range;
+
+/// The range of each variable in scope.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Env {
+    pub globals: Vec<Range>,
+    pub fields: Vec<Range>,
+    pub locals: Vec<Range>,
+}
+
+impl Env {
+    fn slot(&mut self, slot: Slot) -> Option<&mut Range> {
+        match slot {
+            Slot::Global(i) => self.globals.get_mut(i),
+            Slot::Field(i) => self.fields.get_mut(i),
+            Slot::Local(i) => self.locals.get_mut(i),
+        }
+    }
+}
+
+/// What has been learnt about expressions, which must outlive it at their addresses.
+#[derive(Debug, Default)]
+pub struct Facts {
+    ranges: HashMap<*const Expr, Range>,
+    largest: Option<End>,
+    unbounded: bool,
+}
+
+impl Facts {
+    /// The values of `expr` wherever it is reached.
+    pub fn range(&self, expr: &Expr) -> &Range {
+        self.ranges.get(&std::ptr::from_ref(expr)).unwrap_or(&Range::Never)
+    }
+
+    /// Whether `expr` is reached, and always lies in `wanted`.
+    pub fn always(&self, expr: &Expr, wanted: &Interval) -> bool {
+        let interval = self.range(expr).int();
+        !interval.is_empty() && interval.within(wanted)
+    }
+
+    /// Notes that the program has to hold these integers.
+    pub fn hold(&mut self, interval: &Interval) {
+        match interval.magnitude() {
+            End::High => self.unbounded = true,
+            end => self.largest = self.largest.take().max(Some(end)),
+        }
+    }
+
+    /// The binary digits of the largest integer that has a bound, with room to step past it.
+    pub fn bits(&self) -> u64 {
+        self.largest.as_ref().and_then(End::finite).map_or(0, |n| (n + &2.into()).bits())
+    }
+
+    /// Whether some integer has no known bound.
+    pub fn unbounded(&self) -> bool {
+        self.unbounded
+    }
+}
+
+/// Follows expressions that share one table of helpers and one range of params.
+pub struct Analysis<'a> {
+    facts: &'a mut Facts,
+    helpers: &'a [Helper],
+    params: Vec<Range>,
+    calls: calls::Calls,
+    /// How often the current expression is evaluated.
+    rounds: u64,
+    /// A bound on the operations so far.
+    pub steps: u64,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(facts: &'a mut Facts, helpers: &'a [Helper], params: &[Range]) -> Self {
+        let calls = calls::Calls::default();
+        Self { facts, helpers, params: params.to_vec(), calls, rounds: 1, steps: 0 }
+    }
+
+    /// The range of `expr`. If it may call a helper, this is final only under [`Self::settle`].
+    pub fn range(&mut self, expr: &Expr, env: &Env) -> Range {
+        let range = stacker::maybe_grow(1 << 18, 1 << 22, || self.compute(expr, env));
+        self.spend(1);
+        if let Range::Int(interval) = &range {
+            self.facts.hold(interval);
+        }
+        let known = self.facts.range(expr).join(&range);
+        self.facts.ranges.insert(expr, known);
+        range
+    }
+
+    fn int(&mut self, expr: &Expr, env: &Env) -> Interval {
+        self.range(expr, env).int()
+    }
+
+    /// Counts `steps` operations in each round of the loops around.
+    pub fn spend(&mut self, steps: u64) {
+        self.steps = self.steps.saturating_add(steps.saturating_mul(self.rounds));
+    }
+
+    /// The range of a sequence that is then passed over once.
+    fn scan(&mut self, expr: &Expr, env: &Env) -> Range {
+        let range = self.range(expr, env);
+        self.spend(range.length().high.count());
+        range
+    }
+
+    fn compute(&mut self, expr: &Expr, env: &Env) -> Range {
+        match &expr.kind {
+            ExprKind::Const(value) => Range::of(value),
+            ExprKind::Var(_, slot) => match *slot {
+                Slot::Global(i) => env.globals.get(i),
+                Slot::Field(i) => env.fields.get(i),
+                Slot::Local(i) => env.locals.get(i),
+            }
+            .map_or(Range::Never, Range::clone),
+            ExprKind::Neg(a) => Range::Int(self.int(a, env).negated()),
+            ExprKind::Arith(op, a, b) => {
+                let lessens = *op == ArithOp::Sub && is_share(b, a);
+                let (a, b) = (self.int(a, env), self.int(b, env));
+                if lessens && a.join(&b).within(&Interval::NATURAL) {
+                    return Range::Int(Interval::up_to(a.high));
+                }
+                if *op == ArithOp::Shl {
+                    self.facts.hold(&Interval::point(1).apply(*op, &b));
+                }
+                Range::Int(a.apply(*op, &b))
+            }
+            ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..) | ExprKind::Compare(..) => {
+                self.branch(expr, env);
+                Range::Opaque
+            }
+            ExprKind::If(condition, a, b) => {
+                let sides = self.branch(condition, env).into_iter().zip([a, b]);
+                let reached = sides.filter_map(|(env, side)| Some(self.range(side, &env?)));
+                reached.fold(Range::Never, |all, side| all.join(&side))
+            }
+            ExprKind::Concat(a, b) => {
+                let (a, b) = (self.scan(a, env), self.scan(b, env));
+                let length = a.length().apply(ArithOp::Add, &b.length());
+                Range::sequence(length, a.item().join(&b.item()))
+            }
+            ExprKind::Index(of, index) => {
+                self.range(index, env);
+                element(&of.ty, &self.range(of, env))
+            }
+            ExprKind::Slice(of, from, to) => {
+                let of = self.scan(of, env);
+                let from = from.as_ref().map_or(Interval::point(0), |from| self.int(from, env));
+                let to = to.as_ref().map_or(of.length(), |to| self.int(to, env));
+                let length = to.apply(ArithOp::Sub, &from).meet(&of.length().or_less());
+                Range::sequence(length, of.item())
+            }
+            ExprKind::List(items) => Range::list(self.ranges(items, env)),
+            ExprKind::Tuple(items) => Range::Tuple(self.ranges(items, env)),
+            ExprKind::Comprehension(item, clauses) => {
+                let (count, item) = self.each(clauses, env, |this, env| this.range(item, env));
+                Range::sequence(count, item.unwrap_or(Range::Never))
+            }
+            ExprKind::Builtin(builtin, args) => self.builtin(*builtin, args, env),
+            ExprKind::Call(_, helper, args) => {
+                let args = self.ranges(args, env);
+                self.call(*helper, args)
+            }
+        }
+    }
+
+    fn ranges(&mut self, exprs: &[Expr], env: &Env) -> Vec<Range> {
+        exprs.iter().map(|expr| self.range(expr, env)).collect()
+    }
+
+    /// How many rounds the clauses have, and what `body` makes of a round if there can be one.
+    pub fn each<T>(
+        &mut self,
+        clauses: &[Clause],
+        env: &Env,
+        body: impl FnOnce(&mut Self, &Env) -> T,
+    ) -> (Interval, Option<T>) {
+        let outer = self.rounds;
+        let mut count = Interval::point(1);
+        let inner = clauses.iter().try_fold(env.clone(), |mut env, clause| match clause {
+            Clause::If(condition) => {
+                count = Interval::up_to(count.high.clone());
+                let [holds, _] = self.branch(condition, &env);
+                holds
+            }
+            Clause::For(_, domain) => {
+                let (size, item) = self.domain(domain, &env);
+                count = count.apply(ArithOp::Mul, &size);
+                self.rounds = self.rounds.saturating_mul(size.high.count());
+                env.locals.push(item);
+                (size.high.count() > 0).then_some(env)
+            }
+        });
+        let result = inner.map(|env| body(self, &env));
+        self.rounds = outer;
+        (if result.is_some() { count } else { Interval::point(0) }, result)
+    }
+
+    fn domain(&mut self, domain: &Domain, env: &Env) -> (Interval, Range) {
+        match domain {
+            Domain::Range { from, to, inclusive } => {
+                let from = self.int(from, env);
+                let last = self.int(to, env).shifted(i32::from(*inclusive) - 1);
+                let Interval { low, high } = last.apply(ArithOp::Sub, &from).shifted(1);
+                let size = Interval::new(low.max(End::at(0)), high.max(End::at(0)));
+                (size, Range::Int(Interval::new(from.low, last.high)))
+            }
+            Domain::Each(list) => {
+                let range = self.range(list, env);
+                (range.length(), element(&list.ty, &range))
+            }
+            Domain::Below(list) => {
+                let tops = self.range(list, env);
+                let digit = Interval::up_to(tops.item().int().magnitude());
+                let size = digit.shifted(1).apply(ArithOp::Pow, &tops.length());
+                (Interval::up_to(size.high), Range::sequence(tops.length(), Range::Int(digit)))
+            }
+        }
+    }
+
+    fn builtin(&mut self, builtin: Builtin, args: &[Expr], env: &Env) -> Range {
+        use Builtin::*;
+        let ranges = self.ranges(args, env);
+        let (x, length, item) = (ranges[0].int(), ranges[0].length(), ranges[0].item());
+        let ints = ranges.iter().map(Range::int);
+        let bits = Interval::up_to(x.magnitude().map(|n| n.bits().into()));
+        let root = x.magnitude().map(|n| n.isqrt().unwrap_or(mexer_lang::Int::ZERO));
+        self.spend(match builtin {
+            Len | Last => 0,
+            IsPrime | Divisors | Factors => root.count().min(100_000),
+            Gcd | Isqrt => bits.high.count(),
+            Sorted | Distinct | GcdOf => length.high.count().saturating_mul(8),
+            _ => length.high.count(),
+        });
+        let extreme = |pick: fn(End, End) -> End| {
+            let pair =
+                |a: Interval, b: Interval| Interval::new(pick(a.low, b.low), pick(a.high, b.high));
+            ints.clone().reduce(pair).unwrap_or(Interval::EMPTY)
+        };
+        Range::Int(match builtin {
+            Abs => x.abs(),
+            Gcd => ints.fold(Interval::point(0), |all, x| all.join(&x.abs())),
+            Isqrt => Interval::up_to(root),
+            Min => extreme(End::min),
+            Max => extreme(End::max),
+            Popcount | Bitlen | Ctz => bits,
+            Len => length,
+            Count => Interval::up_to(length.shifted(1).high),
+            Sum => {
+                let total = item.int().join(&length.meet(&Interval::point(0)));
+                total.apply(ArithOp::Mul, &length)
+            }
+            Xor => item.int().same_bits(),
+            GcdOf => Interval::up_to(item.int().magnitude()),
+            MinOf | MaxOf => item.int(),
+            IsPrime | Any | All => return Range::Opaque,
+            Divisors | Factors => {
+                let most = if builtin == Factors { bits.high } else { root.map(|n| n + n) };
+                let divisor = Range::Int(Interval::new(End::at(1), x.high));
+                return Range::sequence(Interval::up_to(most), divisor);
+            }
+            Sorted | Reversed => return ranges[0].clone(),
+            Last => return element(&args[0].ty, &ranges[0]),
+            Remove => return Range::sequence(length.shifted(-1), item),
+            Distinct => return Range::sequence(Interval::up_to(length.high), item),
+        })
+    }
+}
+
+/// Whether `part` is at most `whole` wherever neither is negative, as in `v - v % 2`.
+fn is_share(part: &Expr, whole: &Expr) -> bool {
+    match &part.kind {
+        ExprKind::Arith(ArithOp::Mod | ArithOp::Div | ArithOp::And, a, _) => **a == *whole,
+        ExprKind::Builtin(Builtin::Min | Builtin::Isqrt, args) => args.contains(whole),
+        _ => false,
+    }
+}
+
+/// What indexing a sequence of this type gives.
+fn element(ty: &Type, sequence: &Range) -> Range {
+    match ty {
+        Type::Text => Range::sequence(Interval::point(1), Range::Opaque),
+        _ => sequence.item(),
+    }
+}

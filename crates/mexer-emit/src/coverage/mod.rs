@@ -1,0 +1,79 @@
+//! Whether exact search settles every test that the constraints allow, in a judge's time.
+//!
+//! It does if every start can be tabulated now and the table fits in a program, or if interval
+//! analysis bounds the positions and moves that a search from any start can meet.
+
+mod answers;
+mod count;
+mod faults;
+mod order;
+mod plan;
+mod reach;
+
+use std::fmt;
+use std::sync::Arc;
+
+use mexer_lang::{Budget, Outcome, Rules};
+
+use crate::Method;
+pub use answers::Answers;
+use mexer_analysis::{Facts, Fields};
+use mexer_table::TableError;
+pub(crate) use plan::{Axis, Plan, Walk};
+
+/// A search of this many steps is quick in every language, so a table would gain nothing.
+const QUICK_STEPS: u64 = 3_000_000;
+
+/// A way to answer every valid test exactly. It prints as its scope.
+#[derive(Clone, Debug)]
+pub struct Coverage {
+    /// [`Method::Search`] or [`Method::Table`].
+    pub method: Method,
+    scope: String,
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.scope)
+    }
+}
+
+/// `None` if no budget would help. An error if a larger one might.
+pub fn coverage(rules: &Rules, budget: &Budget) -> Result<Option<Coverage>, TableError> {
+    let Ok(input) = &rules.input else { return Ok(None) };
+    let fields = Fields::stated(rules, input);
+    let plan = Plan::new(rules, input, &fields, &mut Facts::default());
+    let search = plan.is_affordable().then(|| Coverage {
+        method: Method::Search,
+        scope: format!(
+            "every test within the constraints, by a search of at most {} positions",
+            plan.positions
+        ),
+    });
+    if search.is_some() && plan.steps <= QUICK_STEPS {
+        return Ok(search);
+    }
+    // With a search to fall back on, the table is only a convenience.
+    let budget = if search.is_some() { &budget.share(1, 2) } else { budget };
+    match Answers::tabulate(rules, input, &fields, budget) {
+        Ok(Some(answers)) => Ok(Some(Coverage {
+            scope: format!(
+                "every test within the constraints, by a table of {} positions",
+                answers.entries().len()
+            ),
+            method: Method::Table(Arc::new(answers)),
+        })),
+        Err(error @ TableError::Exhausted(_)) if search.is_none() => Err(error),
+        // The table also holds positions that no test starts, so a fault there proves nothing.
+        Ok(None) | Err(_) => Ok(search),
+    }
+}
+
+/// How tables and emitted programs write an outcome. A loss is 0, as among Grundy values.
+pub(crate) fn code(outcome: Outcome) -> u32 {
+    match outcome {
+        Outcome::Lose => 0,
+        Outcome::Win => 1,
+        Outcome::Draw => 2,
+    }
+}

@@ -1,0 +1,192 @@
+//! A lexicographic order of the variables in which every move goes one way.
+
+use mexer_lang::{
+    ArithOp, Builtin, Clause, Domain, Effect, Expr, ExprKind, MoveRule, Rules, Slot, Type,
+};
+
+use mexer_analysis::{End, Facts, Interval};
+
+/// How much each variable after the params changes, for each way in which a move can go. For a
+/// sequence only the sign counts: it is that of the length, and then of the sum.
+pub struct Changes(Vec<Vec<Interval>>);
+
+impl Changes {
+    pub fn of(rules: &Rules, facts: &Facts) -> Self {
+        Self(rules.moves.iter().flat_map(|rule| Move { rules, rule, facts }.changes()).collect())
+    }
+
+    pub fn never_grows(&self, variable: usize) -> bool {
+        self.0.iter().all(|changes| changes[variable].high <= End::at(0))
+    }
+
+    /// Whether every variable goes one way only.
+    pub fn all_monotone(&self, variables: usize) -> bool {
+        (0..variables).all(|i| {
+            self.never_grows(i) || self.0.iter().all(|changes| !changes[i].low.is_negative())
+        })
+    }
+
+    /// The variables that decide, most significant first, each with whether moves raise it.
+    pub fn order(&self, variables: usize) -> Option<Vec<(usize, bool)>> {
+        let mut open: Vec<_> = self.0.iter().collect();
+        let mut order = Vec::new();
+        while !open.is_empty() {
+            let gain = |changes: &[Interval], (i, rises): (usize, bool)| match rises {
+                true => changes[i].low.clone(),
+                false => changes[i].high.negated(),
+            };
+            let next = [false, true]
+                .into_iter()
+                .flat_map(|rises| (0..variables).map(move |i| (i, rises)))
+                .find(|&way| {
+                    open.iter().all(|changes| !gain(changes, way).is_negative())
+                        && open.iter().any(|changes| gain(changes, way) > End::at(0))
+                })?;
+            open.retain(|changes| gain(changes, next) == End::at(0));
+            order.push(next);
+        }
+        Some(order)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Move<'a> {
+    rules: &'a Rules,
+    rule: &'a MoveRule,
+    facts: &'a Facts,
+}
+
+/// What the `for` variable at this index of a move runs over.
+pub fn domain(rule: &MoveRule, local: usize) -> Option<&Domain> {
+    let mut domains = rule.clauses.iter().filter_map(|clause| match clause {
+        Clause::For(_, domain) => Some(domain),
+        Clause::If(_) => None,
+    });
+    domains.nth(local)
+}
+
+impl Move<'_> {
+    fn changes(self) -> Vec<Vec<Interval>> {
+        let (first, count) = (self.rules.param_count, self.rules.position_variables().len());
+        let assignments = match &self.rule.effect {
+            Effect::Split(parts) => return self.part_changes(parts),
+            Effect::Assign(assignments) => assignments,
+        };
+        let mut changes = vec![Interval::point(0); count];
+        for assignment in assignments {
+            let (i, value) = (assignment.variable, &assignment.value);
+            let change = match &assignment.index {
+                None => self.variable_change(value, i),
+                Some(_) if value.ty != Type::Int => Interval::ALL,
+                Some(index) => self.change(value, &|old| match &old.kind {
+                    ExprKind::Index(of, at) => is_variable(of, i) && **at == *index,
+                    _ => false,
+                }),
+            };
+            changes[i - first] = changes[i - first].apply(ArithOp::Add, &change);
+        }
+        vec![changes]
+    }
+
+    fn part_changes(self, parts: &Expr) -> Vec<Vec<Interval>> {
+        let (first, count) = (self.rules.param_count, self.rules.position_variables().len());
+        let part = |part: &Expr| match &part.kind {
+            ExprKind::Tuple(values) => values
+                .iter()
+                .zip(first..)
+                .map(|(value, i)| self.variable_change(value, i))
+                .collect(),
+            _ if count == 1 => vec![self.variable_change(part, first)],
+            _ => vec![Interval::ALL; count],
+        };
+        match &parts.kind {
+            ExprKind::List(items) => items.iter().map(part).collect(),
+            ExprKind::Comprehension(item, _) => vec![part(item)],
+            ExprKind::If(_, a, b) | ExprKind::Concat(a, b) => {
+                [self.part_changes(a), self.part_changes(b)].concat()
+            }
+            _ if parts.ty == Type::list(Type::Never) => Vec::new(),
+            _ => vec![vec![Interval::ALL; count]],
+        }
+    }
+
+    fn variable_change(self, value: &Expr, variable: usize) -> Interval {
+        match value.ty {
+            Type::Int => self.change(value, &|old| is_variable(old, variable)),
+            _ if self.is_shorter(value, variable) => Interval::POSITIVE.negated(),
+            _ => Interval::ALL,
+        }
+    }
+
+    /// Whether `value` is the sequence `variable` with something taken out.
+    fn is_shorter(self, value: &Expr, variable: usize) -> bool {
+        let part = |of: &Expr| is_variable(of, variable) || self.is_shorter(of, variable);
+        let is_length = |e: &Expr| match &e.kind {
+            ExprKind::Builtin(Builtin::Len, of) => is_variable(&of[0], variable),
+            _ => false,
+        };
+        match &value.kind {
+            ExprKind::Builtin(Builtin::Remove, args) => part(&args[0]),
+            ExprKind::Slice(of, from, to) => {
+                part(of)
+                    && (from
+                        .as_ref()
+                        .is_some_and(|from| self.facts.always(from, &Interval::POSITIVE))
+                        || to
+                            .as_ref()
+                            .is_some_and(|to| self.change(to, &is_length).high.is_negative()))
+            }
+            ExprKind::Concat(a, b) => match (&a.kind, &b.kind) {
+                (ExprKind::Slice(x, _, Some(end)), ExprKind::Slice(y, Some(from), _)) => {
+                    is_variable(x, variable)
+                        && x == y
+                        && self.change(from, &|e| *e == **end).low > End::at(0)
+                }
+                _ => false,
+            },
+            _ => false,
+        }
+    }
+
+    /// Holds `value` minus the quantity that `is_old` recognises.
+    fn change(self, value: &Expr, is_old: &dyn Fn(&Expr) -> bool) -> Interval {
+        let (change, range) = (|e| self.change(e, is_old), |e| self.facts.range(e).int());
+        let from = |e, least: i32| self.facts.always(e, &Interval::point(least).or_more());
+        let bound = match &value.kind {
+            _ if is_old(value) => Interval::point(0),
+            ExprKind::Arith(ArithOp::Add, a, b) => change(a)
+                .apply(ArithOp::Add, &range(b))
+                .meet(&change(b).apply(ArithOp::Add, &range(a))),
+            ExprKind::Arith(ArithOp::Sub, a, b) => change(a).apply(ArithOp::Sub, &range(b)),
+            ExprKind::Arith(op, a, b) if from(a, 0) && from(b, 1) => {
+                let strict = i32::from(from(a, 1) && from(b, 2));
+                match op {
+                    ArithOp::Div => change(a).shifted(-strict).or_less(),
+                    ArithOp::Mod => change(a).or_less().meet(&change(b).shifted(-1).or_less()),
+                    ArithOp::Mul => change(a).shifted(strict).or_more(),
+                    _ => Interval::ALL,
+                }
+            }
+            ExprKind::If(_, a, b) => change(a).join(&change(b)),
+            ExprKind::Builtin(Builtin::Min, args) => {
+                args.iter().fold(Interval::ALL, |all, arg| all.meet(&change(arg).or_less()))
+            }
+            ExprKind::Builtin(Builtin::Max, args) => {
+                args.iter().fold(Interval::EMPTY, |all, arg| all.join(&change(arg)))
+            }
+            ExprKind::Var(_, Slot::Local(i)) => match domain(self.rule, *i) {
+                Some(Domain::Range { from, to, inclusive }) => change(from)
+                    .or_more()
+                    .meet(&change(to).shifted(i32::from(*inclusive) - 1).or_less()),
+                _ => Interval::ALL,
+            },
+            _ => Interval::ALL,
+        };
+        // Code that is never reached has empty ranges, from which nothing may be concluded.
+        if bound.is_empty() { Interval::ALL } else { bound }
+    }
+}
+
+pub fn is_variable(expr: &Expr, variable: usize) -> bool {
+    matches!(expr.kind, ExprKind::Var(_, Slot::Global(i)) if i == variable)
+}

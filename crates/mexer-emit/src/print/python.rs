@@ -1,0 +1,210 @@
+//! Python 3.8. Its operators are those of the rule language, so little support is needed.
+
+use mexer_lang::ArithOp;
+
+use super::code::{Binding, Code, commas, elements, folded, quoted, support_name, symbol};
+use super::{Dialect, Width, support};
+use crate::ir::{Function, Node, Op, Over, Program, Stmt, Term, Ty};
+
+pub const SUPPORT: &str = include_str!("../support/library.py");
+
+/// Keywords, and the built-in names that the printed code uses.
+pub const RESERVED: &str = "and as assert async await break class continue def del elif else \
+    except finally for from global if import in is lambda nonlocal not or pass raise return try \
+    while with yield abs all annotations any bin bool dict hasattr int len list main max min next ord \
+    pow print range reversed set sorted str sum tuple";
+
+/// Python refuses a decimal literal of more than 4,300 digits.
+const LONGEST_DECIMAL_BITS: u64 = 14_000;
+
+pub fn file(program: &Program, width: Width) -> String {
+    let constant = |(name, value): &(String, Term)| Python.declare(name, value, false) + "\n";
+    let mut parts: Vec<_> = program.constants.iter().map(constant).collect();
+    parts.extend(program.functions.iter().map(|function| super::function(&Python, function)));
+    let foreign = |stmt: &Stmt| matches!(stmt, Stmt::Print(line) if !line.is_ascii());
+    let mut prologue = Vec::new();
+    if Stmt::walk(&program.main).any(foreign) {
+        prologue.push("sys.stdout.reconfigure(encoding=\"utf-8\")".into());
+    }
+    if matches!(width, Width::Words(words) if words * 32 > LONGEST_DECIMAL_BITS) {
+        prologue.push("allow_long_numbers()".into());
+    }
+    parts.push(super::body(&Python, "def main() -> None", &prologue, &program.main));
+    parts.push(match program.recursive().next() {
+        Some(_) => "run_deep(main)\n".into(),
+        None => "main()\n".into(),
+    });
+    let code = parts.join("\n\n");
+    let support = support::select(SUPPORT, &[], &code);
+    let imports = support.lines().take_while(|line| line.contains("import ")).count();
+    let (imports, rest) =
+        support.split_at(support.split_inclusive('\n').take(imports).map(str::len).sum());
+    format!("from __future__ import annotations\n\n{imports}\n{rest}{code}")
+}
+
+struct Python;
+
+fn literal(text: &str) -> String {
+    quoted(text, '"', |c| format!("\\U{c:08x}"))
+}
+
+fn annotation(ty: &Ty) -> String {
+    match ty {
+        Ty::Int => "int".into(),
+        Ty::Bool => "bool".into(),
+        Ty::Letter | Ty::Text => "str".into(),
+        Ty::List(item) => format!("list[{}]", annotation(item)),
+        Ty::Tuple(items) => format!("tuple[{}]", commas(items.iter().map(annotation))),
+        Ty::Map(_) => "dict".into(),
+    }
+}
+
+impl Python {
+    fn values(&self, terms: &[Term]) -> Vec<String> {
+        terms.iter().map(|term| self.value(term)).collect()
+    }
+
+    /// `term` in a form that can be the key of a dictionary.
+    fn key(&self, term: &Term) -> String {
+        match term.ty {
+            Ty::List(_) => format!("tuple({})", self.value(term)),
+            Ty::Tuple(_) => {
+                Code::call("", term.clone().components().iter().map(|t| self.key(t))).text
+            }
+            _ => self.value(term),
+        }
+    }
+
+    fn op(&self, op: Op, args: &[Term]) -> Code {
+        let (arg, value) = (|i: usize| self.code(&args[i]), |i: usize| self.value(&args[i]));
+        let infix = |op, symbol| arg(0).infix(&Node::Arith(op), symbol, arg(1));
+        let suffix = |text: String| Code::atom(format!("{}{text}", arg(0).tight()));
+        let name = match op {
+            Op::FloorDiv => return infix(ArithOp::Div, "//"),
+            Op::FloorMod => return infix(ArithOp::Mod, "%"),
+            Op::ShiftRight => return infix(ArithOp::Shr, ">>"),
+            Op::Concat => return infix(ArithOp::Add, "+"),
+            Op::Power => {
+                return Code::new(
+                    format!("{} ** {}", arg(0).tight(), arg(1).tight()),
+                    Binding::Prefix,
+                );
+            }
+            Op::Contains | Op::ContainsText => return arg(1).infix(&Node::Op(op), "in", arg(0)),
+            Op::CountOf | Op::CountText => return suffix(format!(".count({})", value(1))),
+            Op::Lookup => return suffix(format!(".get({}, {})", self.key(&args[1]), value(2))),
+            Op::Index => return suffix(format!("[{}]", value(1))),
+            Op::Reversed => return suffix("[::-1]".into()),
+            Op::Slice => {
+                let from = if args[1].is(0) { String::new() } else { value(1) };
+                let to = if args[2] == args[0].clone().length() { String::new() } else { value(2) };
+                return suffix(format!("[{from}:{to}]"));
+            }
+            Op::Distinct => return Code::atom(format!("sorted(set({}))", value(0))),
+            Op::Filled => {
+                let one = Code::atom(format!("[{}]", value(1)));
+                return one.infix(&Node::Arith(ArithOp::Mul), "*", arg(0));
+            }
+            Op::Spelt => return arg(0),
+            Op::HasInput => return Code::atom("words"),
+            Op::Absolute => "abs",
+            Op::Gcd2 => "gcd",
+            Op::SumOf => "sum",
+            Op::MinOf => "min",
+            Op::MaxOf => "max",
+            Op::Tally => "Counter",
+            _ => &support_name(op),
+        };
+        Code::call(name, self.values(args))
+    }
+}
+
+impl Dialect for Python {
+    const BRACES: bool = false;
+
+    fn code(&self, term: &Term) -> Code {
+        let arg = |i: usize| self.code(&term.args[i]);
+        let args = || self.values(&term.args);
+        match &term.node {
+            Node::Int(n) if n.bits() > LONGEST_DECIMAL_BITS => {
+                Code::number(format!("{:#x}", n.to_big()))
+            }
+            Node::Int(n) => Code::number(n.to_string()),
+            Node::Bool(value) => Code::atom(if *value { "True" } else { "False" }),
+            Node::Letter(c) => Code::atom(literal(&c.to_string())),
+            Node::Text(text) => Code::atom(literal(text)),
+            Node::Packed(text) => Code::atom(format!("\n    \"{}\"\n", folded(text, "\"\n    \""))),
+            Node::Var(name) | Node::Constant(name) => Code::atom(name),
+            Node::Call(name) => Code::call(name, args()),
+            Node::List => Code::atom(format!("[{}]", elements(args()))),
+            Node::Tuple => Code::call("", args()),
+            Node::EmptyMap => Code::atom("{}"),
+            Node::Get(i) => Code::atom(format!("{}[{i}]", arg(0).tight())),
+            Node::Choose => {
+                let [condition, a] = [0, 1].map(|i| arg(i).at(Binding::Or));
+                Code::new(format!("{a} if {condition} else {}", arg(2).text), Binding::Choice)
+            }
+            Node::Not => Code::new(format!("not {}", arg(0).at(Binding::Comparison)), Binding::Not),
+            Node::Neg => arg(0).prefixed("-"),
+            Node::Op(op) => self.op(*op, &term.args),
+            Node::And => arg(0).infix(&term.node, "and", arg(1)),
+            Node::Or => arg(0).infix(&term.node, "or", arg(1)),
+            Node::Arith(ArithOp::Div) => self.op(Op::FloorDiv, &term.args),
+            Node::Arith(_) | Node::Compare(_) => {
+                arg(0).infix(&term.node, symbol(&term.node), arg(1))
+            }
+        }
+    }
+
+    fn declare(&self, name: &str, value: &Term, changes: bool) -> String {
+        match (&value.node, &value.ty) {
+            (Node::List | Node::EmptyMap, ty) if value.args.is_empty() => {
+                format!("{name}: {} = {}", annotation(ty), self.value(value))
+            }
+            (
+                Node::Var(_) | Node::Constant(_) | Node::Get(_) | Node::Choose | Node::Call(_),
+                Ty::List(_),
+            ) if changes => {
+                format!("{name} = list({})", self.value(value))
+            }
+            _ => format!("{name} = {}", self.value(value)),
+        }
+    }
+
+    fn set_all(&self, targets: &[Term], values: &[Term]) -> String {
+        format!("{} = {}", commas(self.values(targets)), commas(self.values(values)))
+    }
+
+    fn push(&self, list: &Term, item: &Term) -> String {
+        format!("{}.append({})", self.value(list), self.value(item))
+    }
+
+    fn store(&self, map: &Term, key: &Term, value: &Term) -> String {
+        format!("{}[{}] = {}", self.value(map), self.key(key), self.value(value))
+    }
+
+    fn print(&self, line: &str) -> String {
+        format!("print({})", literal(line))
+    }
+
+    fn guard(&self, keyword: &str, condition: &Term) -> String {
+        format!("{} {}", keyword.replace("else if", "elif"), self.value(condition))
+    }
+
+    fn repeat(&self, name: &str, over: &Over) -> String {
+        let ends = match over {
+            Over::Range { from, to, inclusive } => {
+                let end = to.clone() + Term::int(i32::from(*inclusive));
+                if from.is(0) { vec![end] } else { vec![from.clone(), end] }
+            }
+            Over::Down(from, to) => vec![from.clone(), to.clone() - Term::int(1), Term::int(-1)],
+            Over::Each(list) => return format!("for {name} in {}", self.value(list)),
+        };
+        format!("for {name} in range({})", commas(self.values(&ends)))
+    }
+
+    fn signature(&self, function: &Function) -> String {
+        let params = function.params.iter().map(|(name, ty)| format!("{name}: {}", annotation(ty)));
+        format!("def {}({}) -> {}", function.name, commas(params), annotation(&function.result))
+    }
+}

@@ -1,0 +1,105 @@
+//! What an emitted file says, and how it treats the user's text.
+
+use mexer_emit::{Header, Language, emit};
+use mexer_lang::{Rules, Value};
+
+use crate::corpus::Game;
+use crate::toolchain::{Program, assert_agrees, by_fields, source};
+
+fn cpp(input: &str, rule: &str, defs: &[&str]) -> String {
+    let rules =
+        Rules::parse(&format!("position p\nmove: p -= 1\ninput {input}\nstart p = 0")).unwrap();
+    let defs: Vec<_> = defs.iter().map(ToString::to_string).collect();
+    source(&rules, &by_fields(&rules, rule, &defs), Language::Cpp)
+}
+
+#[test]
+fn alice_and_brown_is_a_screen_of_python() {
+    let game = Game::load("abc059_d");
+    let header = Header { status: "proved", certain: true, basis: "all positions" };
+    let text = emit(&game.rules, &game.judge_rule().unwrap(), &header, Language::Python).unwrap();
+    let expected = include_str!("alice_brown.py").replace("VERSION", env!("CARGO_PKG_VERSION"));
+    assert_eq!(text, expected);
+}
+
+#[test]
+fn a_rule_that_is_only_tested_says_so() {
+    assert!(cpp("n", "n == 0", &[]).contains("Status: tested, NOT proved"));
+}
+
+#[test]
+fn the_integer_type_is_the_least_that_cannot_overflow() {
+    let square = |limit| cpp(&format!("n where 0 <= n <= {limit}"), "n * n == 4", &[]);
+    assert!(square("3037000499").contains("using Int = long long"));
+    assert!(square("3037000500").contains("using Int = __int128"));
+    assert!(square("2**64").contains("struct Int"));
+}
+
+#[test]
+fn an_assumed_range_is_stated() {
+    assert!(cpp("n, a[n]", "sum(a) == 0", &[]).contains("len(a) <= 10**6, abs(a[i]) <= 10**18"));
+    assert!(!cpp("n where 0 <= n <= 9", "n == 0", &[]).contains("Assumed"));
+}
+
+#[test]
+fn division_is_plain_only_where_nothing_is_negative() {
+    assert!(cpp("n where 0 <= n <= 9", "(n - 7) / 2 == -4", &[]).contains("floor_div(n - 7, 2)"));
+    assert!(cpp("n where 7 <= n <= 9", "(n - 7) / 2 == 1", &[]).contains("(n - 7) / 2 == 1;"));
+}
+
+#[test]
+fn a_counter_in_a_recursion_keeps_64_bits_and_a_doubling_does_not() {
+    let input = "n where 0 <= n <= 10**6";
+    let counting = cpp(input, "f(n) == 1", &["f(n) = if n == 0 then 0 else 1 + f(n - 1)"]);
+    assert!(counting.contains("using Int = long long"), "{counting}");
+    let doubling = cpp(input, "f(n) == 1", &["f(n) = if n == 0 then 1 else 2 * f(n - 1)"]);
+    assert!(doubling.contains("No bound was found"), "{doubling}");
+}
+
+#[test]
+fn invariants_are_computed_outside_the_loop() {
+    let text = cpp("n, a[n] where n >= 1", "sum([v - max(a) + count(a, v) for v in a]) == 0", &[]);
+    let place = |code: &str| text.rfind(code).unwrap_or_else(|| panic!("{code} in {text}"));
+    assert!(place("= max_of(a)").max(place("= tally(a)")) < place("for (Int v : a)"));
+}
+
+#[test]
+#[ignore = "needs g++, rustc and python3"]
+fn names_and_words_of_any_kind_stay_text() {
+    let rules = Rules::parse(
+        "position class, int, fn, main, 石\nmove: class -= 1\n\
+         def rank(len, EOF) = len + sum(EOF)\ndef self(None, _, __x) = None * _ - __x\n\
+         input class, int, fn, main, 石, 山, words, out[words], errno, y1, Int, print\n\
+         \x20 where \"??/\" != \"\\\\\"\n\
+         output \"a\\\"b\\\\ %s {} {0} ??/\", \"後手の勝ち★ '\\\\n' */ \\\\\"",
+    )
+    .unwrap_or_else(|error| panic!("{error}"));
+    let rule =
+        "(rank(class + int, out) + self(fn, main, 石) + 山 * errno + y1 + Int + print) % 2 == 0";
+    let method = by_fields(&rules, rule, &[]);
+    let test = |first: i32| {
+        let mut fields: Vec<_> = [first, 2, 3, 4, 5, 6, 2, 0, 7, 8, 9, 10].map(Value::int).into();
+        fields[7] = Value::list([1, 2]);
+        fields
+    };
+    assert_agrees(&rules, &method, method.clone(), &[test(0), test(1)]);
+}
+
+#[test]
+#[ignore = "needs g++, rustc and python3"]
+fn a_number_of_5001_digits_and_a_deep_recursion_are_exact() {
+    let rules = Rules::parse(
+        "position x\nmove: x -= 1\ninput many: x, n where x <= 10**5001 and 0 <= n <= 19000",
+    )
+    .unwrap();
+    let method =
+        by_fields(&rules, "x % 7 == f(n)", &["f(n) = if n == 0 then 0 else 1 - f(n - 1)".into()]);
+    // 10**5000 leaves 2 when divided by 7.
+    let input = format!("1{0}6 18999\n0 18999\n", "0".repeat(4999));
+    let shallow = by_fields(&rules, "x % 7 == n % 2", &[]);
+    Program::new(&rules, &shallow, Language::Cpp).assert_answers(&input, "Second\nFirst\n");
+    for language in [Language::Rust, Language::Python] {
+        let method = if language == Language::Python { &method } else { &shallow };
+        Program::new(&rules, method, language).assert_answers(&input, "Second\nFirst\n");
+    }
+}

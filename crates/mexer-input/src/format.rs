@@ -1,0 +1,243 @@
+//! Reading and writing tests in the judge's format.
+
+use std::fmt::Write;
+
+use mexer_lang::{
+    Budget, Error, EvalError, Evaluator, Expr, Input, Int, Kind, Read, Repeat, Rules, Type, Value,
+    limits, plain_char,
+};
+
+/// One value for each field of the input.
+pub type Test = Vec<Value>;
+
+/// The judge's format of a game, or why it has none.
+pub fn input_of(rules: &Rules) -> Result<&Input, Error> {
+    rules.input.as_ref().map_err(Error::clone)
+}
+
+/// The tests of one input file. The constraints are not checked.
+pub fn read_tests(rules: &Rules, text: &str, budget: &Budget) -> Result<Vec<Test>, EvalError> {
+    let input = input_of(rules).map_err(EvalError::Fault)?;
+    let fields = vec![Value::int(0); input.fields.len()];
+    Reader { rules, input, budget, text, at: 0, tokens: 0, test: None, fields }.all()
+}
+
+/// The file that holds `tests`, which must share their header and, without `cases`, `many` or
+/// `until_zeros`, be just one.
+pub fn write_tests(input: &Input, tests: &[Test]) -> String {
+    let mut text = String::new();
+    if let Some(first) = tests.first() {
+        write_items(&mut text, &input.header, first);
+    }
+    if matches!(input.repeat, Repeat::Cases) {
+        let _ = writeln!(text, "{}", tests.len());
+    }
+    for test in tests {
+        write_items(&mut text, &input.test, test);
+    }
+    if matches!(input.repeat, Repeat::UntilZeros) {
+        let singles = input.test.iter().filter(|read| matches!(read, Read::One(_)));
+        let _ = writeln!(text, "{}", singles.map(|_| "0").collect::<Vec<_>>().join(" "));
+    }
+    text
+}
+
+/// Numbers share a line; a word, a list and each row of several lists get their own.
+fn write_items(text: &mut String, reads: &[Read], test: &Test) {
+    let token =
+        |value: &Value| value.as_text().map_or_else(|| value.to_string(), String::from_iter);
+    let mut line = |values: Vec<Value>| {
+        let _ = writeln!(text, "{}", values.iter().map(token).collect::<Vec<_>>().join(" "));
+    };
+    let number = |read: &Read| match read {
+        Read::One(field) => test[*field].as_int().map(|_| test[*field].clone()),
+        Read::Rows { .. } => None,
+    };
+    for run in reads.chunk_by(|a, b| number(a).is_some() && number(b).is_some()) {
+        match run {
+            [Read::One(field)] => line(vec![test[*field].clone()]),
+            [Read::Rows { columns, .. }] => match columns[..] {
+                [only] => line(test[only].as_list().unwrap_or_default().to_vec()),
+                _ => (0..test[columns[0]].length().unwrap_or(0)).for_each(|row| {
+                    line(columns.iter().filter_map(|&field| test[field].get(row)).collect())
+                }),
+            },
+            numbers => line(numbers.iter().filter_map(number).collect()),
+        }
+    }
+}
+
+struct Reader<'a> {
+    rules: &'a Rules,
+    input: &'a Input,
+    budget: &'a Budget,
+    text: &'a str,
+    at: usize,
+    /// How many tokens have been read.
+    tokens: usize,
+    /// The number of the test being read; `None` in the header.
+    test: Option<usize>,
+    fields: Test,
+}
+
+fn is_blank(c: char) -> bool {
+    c.is_ascii_whitespace() || (!c.is_ascii_graphic() && plain_char(c) == ' ')
+}
+
+impl<'a> Reader<'a> {
+    fn all(mut self) -> Result<Vec<Test>, EvalError> {
+        self.items(&self.input.header)?;
+        let count = match &self.input.repeat {
+            Repeat::Once => Some(1),
+            Repeat::Cases => {
+                let count = self.integer(&|| "the number of tests".into())?;
+                Some(self.natural(&count, "the number of tests")?)
+            }
+            Repeat::CasesOf(count) => Some(self.count(count)?),
+            Repeat::Many | Repeat::UntilZeros => None,
+        };
+        let mut tests = Vec::new();
+        while count.map_or_else(|| !self.rest().is_empty(), |count| tests.len() < count) {
+            self.test = Some(tests.len() + 1);
+            if tests.len() >= limits::LENGTH {
+                return Err(self
+                    .error(format!("there are more tests than the limit of {}", limits::LENGTH)));
+            }
+            self.items(&self.input.test)?;
+            if matches!(self.input.repeat, Repeat::UntilZeros) && self.is_terminator() {
+                break;
+            }
+            tests.push(self.fields.clone());
+        }
+        match self.token() {
+            None => Ok(tests),
+            Some(extra) => Err(EvalError::Fault(
+                self.located(format!("extra token `{extra:.40}` after the last test"))
+                    .hint("check the `input` line: several tests need `cases:` or `many:`"),
+            )),
+        }
+    }
+
+    fn is_terminator(&self) -> bool {
+        let zero = |value: &Value| value.as_i64() == Some(0) || value.as_text() == Some(&['0']);
+        self.input.test.iter().all(|read| match read {
+            Read::One(field) => zero(&self.fields[*field]),
+            Read::Rows { columns, .. } => {
+                columns.iter().filter_map(|&field| self.fields[field].as_list()).flatten().all(zero)
+            }
+        })
+    }
+
+    fn items(&mut self, reads: &[Read]) -> Result<(), EvalError> {
+        for read in reads {
+            match read {
+                Read::One(field) => self.fields[*field] = self.value(*field, None)?,
+                Read::Rows { columns, count } => {
+                    // Lists grow as tokens come, so a false count costs no memory.
+                    let mut lists = vec![Vec::new(); columns.len()];
+                    for row in 0..self.count(count)? {
+                        for (list, &field) in lists.iter_mut().zip(columns) {
+                            list.push(self.value(field, Some(row))?);
+                        }
+                    }
+                    for (list, &field) in lists.into_iter().zip(columns) {
+                        self.fields[field] = Value::List(list.into());
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn count(&self, expr: &Expr) -> Result<usize, EvalError> {
+        let count = Evaluator::new(self.rules, self.budget).expr(expr, &[], &self.fields, &[])?;
+        self.natural(count.as_int().unwrap_or(&Int::ZERO), &format!("the count `{expr}`"))
+    }
+
+    /// A count too large for `usize` is simply one that the input cannot meet.
+    fn natural(&self, count: &Int, what: &str) -> Result<usize, EvalError> {
+        if count.is_negative() {
+            return Err(self.error(format!("{what} is {count}, which is negative")));
+        }
+        Ok(count.to_usize().unwrap_or(usize::MAX))
+    }
+
+    fn value(&mut self, field: usize, row: Option<usize>) -> Result<Value, EvalError> {
+        let field = &self.input.fields[field];
+        let what = || {
+            row.map_or_else(
+                || format!("`{}`", field.name),
+                |row| format!("`{}[{row}]`", field.name),
+            )
+        };
+        if field.ty.element() != Some(Type::Text) {
+            return self.integer(&what).map(Value::Int);
+        }
+        let alphabet = self.rules.variables.iter().find_map(|variable| match &variable.kind {
+            Kind::Text(letters) if variable.name == field.name => Some(letters),
+            _ => None,
+        });
+        let letter = |c| {
+            if alphabet.is_some_and(|letters| !letters.contains(&c)) { plain_char(c) } else { c }
+        };
+        Ok(Value::Text(self.required(&what)?.chars().map(letter).collect()))
+    }
+
+    fn integer(&mut self, what: &dyn Fn() -> String) -> Result<Int, EvalError> {
+        let token = self.required(what)?;
+        if let Ok(n) = token.parse::<i64>() {
+            return Ok(n.into());
+        }
+        let plain: String = token.chars().map(plain_char).collect();
+        let unsigned = plain.strip_prefix(['+', '-']).unwrap_or(&plain);
+        let literal = unsigned.starts_with(|c: char| c.is_ascii_digit())
+            && unsigned
+                .replacen("e+", "e", 1)
+                .replacen("E+", "e", 1)
+                .chars()
+                .all(|c| c.is_ascii_digit() || "_.eE".contains(c));
+        let problem = match literal
+            .then(|| mexer_lang::constant("input", plain.trim_start_matches('+'), self.budget))
+        {
+            Some(Ok(Value::Int(n))) => return Ok(n),
+            Some(Err(EvalError::Fault(error))) => format!(": {}", error.message()),
+            _ => String::new(),
+        };
+        Err(EvalError::Fault(
+            self.located(format!(
+                "expected an integer for {}, found `{token:.40}`{problem}",
+                what()
+            ))
+            .hint("write plain digits, separated by spaces or line ends"),
+        ))
+    }
+
+    fn required(&mut self, what: &dyn Fn() -> String) -> Result<&'a str, EvalError> {
+        self.token().ok_or_else(|| {
+            self.tokens += 1;
+            self.error(format!("the input ends where {} should come", what()))
+        })
+    }
+
+    fn rest(&self) -> &'a str {
+        self.text[self.at..].trim_start_matches(is_blank)
+    }
+
+    fn token(&mut self) -> Option<&'a str> {
+        let rest = self.rest();
+        let token = rest.split(is_blank).next().filter(|token| !token.is_empty())?;
+        self.at = self.text.len() - rest.len() + token.len();
+        self.tokens += 1;
+        Some(token)
+    }
+
+    fn error(&self, message: String) -> EvalError {
+        EvalError::Fault(self.located(message))
+    }
+
+    fn located(&self, message: String) -> Error {
+        let line = self.text[..self.at].matches('\n').count() + 1;
+        let part = self.test.map_or("before test 1".into(), |test| format!("test {test}"));
+        Error::new(format!("{part}, token {} (line {line}): {message}", self.tokens))
+    }
+}

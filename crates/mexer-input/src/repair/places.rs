@@ -1,0 +1,179 @@
+//! Gives an expression a value, by changing the columns and elements that it reads.
+
+use std::sync::Arc;
+
+use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Int, Slot, Value};
+
+use super::Repair;
+use crate::ColumnKind;
+use crate::bounds::unsorted;
+use crate::generator::integers;
+use crate::space::column_of;
+
+impl Repair<'_, '_> {
+    /// Gives an element or a letter another value.
+    pub(super) fn replace(&mut self, column: usize, index: usize) -> Option<()> {
+        let old = self.row[column].get(index)?;
+        let new = match (&old, &self.generator.space.columns[column].kind) {
+            (Value::Text(old), ColumnKind::Text(letters)) => {
+                let others: Vec<_> = letters.iter().filter(|c| !old.contains(c)).collect();
+                Value::Text([*self.generator.rng.choice(others)?].into_iter().collect())
+            }
+            _ => {
+                let window = self.generator.window(column, self.scale);
+                Value::Int(window.uniform(&mut self.generator.rng))
+            }
+        };
+        self.store((column, Some(index)), new)
+    }
+
+    /// The column that `expr` is, or is an element of.
+    pub(super) fn place(&self, expr: &Expr) -> Option<(usize, Option<usize>)> {
+        match &expr.kind {
+            ExprKind::Var(_, Slot::Field(column)) => Some((*column, None)),
+            ExprKind::Var(_, Slot::Local(local)) => {
+                self.origins[*local].map(|(column, index)| (column, Some(index)))
+            }
+            ExprKind::Index(list, index) => {
+                Some((column_of(list)?, Some(self.int(index)?.to_usize()?)))
+            }
+            ExprKind::Builtin(Builtin::Last, args) => {
+                let column = column_of(&args[0])?;
+                Some((column, Some(self.row[column].length()?.checked_sub(1)?)))
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn store(
+        &mut self,
+        (column, index): (usize, Option<usize>),
+        value: Value,
+    ) -> Option<()> {
+        let bounds = &self.generator.space.bounds.fields[column].value;
+        value.as_int().is_none_or(|n| bounds.contains(n)).then_some(())?;
+        match (&mut self.row[column], index) {
+            (whole, None) => *whole = value,
+            (Value::List(items), Some(index)) => *Arc::make_mut(items).get_mut(index)? = value,
+            (Value::Text(text), Some(index)) => {
+                self.visits = self.visits.saturating_sub(text.len() as u64 / 256);
+                let mut letters = text.to_vec();
+                *letters.get_mut(index)? = *value.as_text()?.first()?;
+                *text = letters.into_iter().collect();
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Changes what the integer `expr` reads so that it is `goal`, or nearer to it.
+    pub(super) fn set(&mut self, expr: &Expr, goal: Int) -> Option<()> {
+        if let Some(place) = self.place(expr) {
+            return self.store(place, Value::Int(goal));
+        }
+        match &expr.kind {
+            ExprKind::Arith(op, a, b) => {
+                let (x, y) = (self.int(a)?, self.int(b)?);
+                let (left, right) = match op {
+                    ArithOp::Add => (Some(&goal - &y), Some(&goal - &x)),
+                    ArithOp::Sub => (Some(&goal + &y), Some(&x - &goal)),
+                    ArithOp::Mul => (goal.div_floor(&y), goal.div_floor(&x)),
+                    ArithOp::Div => (Some(&goal * &y), None),
+                    ArithOp::Mod => {
+                        let down = &(&x - &x.mod_floor(&y)?) + &goal;
+                        return self.set(a, down.clone()).or_else(|| self.set(a, &down + &y));
+                    }
+                    _ => return None,
+                };
+                let mut sides = [(a, left), (b, right)];
+                self.generator.rng.shuffle(&mut sides);
+                sides.into_iter().find_map(|(side, goal)| self.set(side, goal?))
+            }
+            ExprKind::Builtin(builtin, args) => {
+                self.set_call(*builtin, args, self.int(expr)?, goal)
+            }
+            _ => None,
+        }
+    }
+
+    fn set_call(&mut self, builtin: Builtin, args: &[Expr], old: Int, goal: Int) -> Option<()> {
+        match (builtin, &args[0].kind) {
+            (Builtin::Min | Builtin::Max, _) => {
+                let extreme = args.iter().find(|arg| self.int(arg).as_ref() == Some(&old))?;
+                return self.set(extreme, goal);
+            }
+            (Builtin::Len, ExprKind::Builtin(Builtin::Distinct, of)) if goal > old => {
+                self.make_distinct(column_of(unsorted(&of[0]))?);
+                return Some(());
+            }
+            _ => {}
+        }
+        let column = column_of(unsorted(&args[0]))?;
+        match builtin {
+            Builtin::Len => self.set_length(column, goal),
+            Builtin::Count => {
+                let places = self.places_of(column, &self.value(&args[1])?);
+                if goal > old {
+                    return self.contain(&args[1], true, &args[0]);
+                }
+                let excess = (&old - &goal).to_usize()?;
+                places.into_iter().take(excess).try_for_each(|index| self.replace(column, index))
+            }
+            _ => self.set_fold(builtin, column, &old, &goal),
+        }
+    }
+
+    fn set_length(&mut self, column: usize, goal: Int) -> Option<()> {
+        let space = &self.generator.space;
+        space.bounds.fields[column].length.contains(&goal).then_some(())?;
+        if let Some((_, count)) = space.lengths.iter().find(|(list, _)| *list == column) {
+            return self.set(&count.clone(), goal);
+        }
+        // A value that is no length must not drag a list far past the scale.
+        let most = 2 * self.scale.length.max(self.row[column].length()?) + 16;
+        let least = space.bounds.fields[column].length.least.as_ref()?.to_usize()?;
+        let length =
+            goal.to_usize().filter(|&n| n <= mexer_lang::limits::LENGTH.min(least + most))?;
+        self.resize(column, length);
+        Some(())
+    }
+
+    fn set_fold(&mut self, fold: Builtin, column: usize, old: &Int, goal: &Int) -> Option<()> {
+        let mut items = integers(&self.row[column])?;
+        let bounds = self.generator.space.bounds.fields[column].value.clone();
+        let least = bounds.clamp(Int::ZERO);
+        let rng = &mut self.generator.rng;
+        let any = rng.choice(0..items.len())?;
+        match fold {
+            Builtin::MaxOf if goal < old => {
+                let room = &(goal - &least) + &Int::ONE;
+                for item in items.iter_mut().filter(|item| **item > *goal) {
+                    *item = &least + &(&*item - &least).mod_floor(&room)?;
+                }
+            }
+            Builtin::MinOf if goal > old => {
+                items.iter_mut().for_each(|item| *item = &*item + &(goal - old));
+            }
+            Builtin::MaxOf | Builtin::MinOf => items[any] = goal.clone(),
+            Builtin::GcdOf if rng.bool() => items[any] = &items[any] + &Int::ONE,
+            Builtin::GcdOf => {
+                items = items.iter().map(|n| (n * goal).div_floor(old)).collect::<Option<_>>()?;
+            }
+            Builtin::Sum if goal.shift_left(1) < *old => {
+                items = items.iter().map(|n| (n * goal).div_floor(old)).collect::<Option<_>>()?;
+            }
+            Builtin::Sum => {
+                let mut missing = goal - old;
+                for item in items.iter_mut().rev() {
+                    let new = bounds.clamp(&*item + &missing);
+                    missing = &missing - &(&new - item);
+                    *item = new;
+                }
+            }
+            Builtin::Xor => items[any] = &items[any] ^ &(old ^ goal),
+            _ => return None,
+        }
+        self.row[column] = Value::list(items.into_iter().map(|item| bounds.clamp(item)));
+        Some(())
+    }
+}

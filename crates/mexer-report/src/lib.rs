@@ -1,0 +1,10 @@
+//! Tables, plots, pages and written proofs.
+
+#![forbid(unsafe_code)]
+
+pub mod editorial;
+pub mod json;
+mod markup;
+pub mod plot;
+pub mod report;
+pub mod tabular;

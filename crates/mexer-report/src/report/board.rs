@@ -1,0 +1,147 @@
+//! A board of small positions, each with all its moves, for the page's script to show.
+
+use mexer_lang::{Budget, Evaluator, Move, Nimber, Outcome, Position, Rules, Turn, Value};
+use mexer_table::{Request, Solver, Table};
+use serde_json::{Value as Json, json};
+
+use crate::markup::Xml;
+use crate::plot::Palette;
+use mexer_solve::Error;
+use mexer_solve::ask::spell;
+use mexer_solve::ask::tuple;
+
+/// The columns of a board, which must fit a phone.
+const SIDE: usize = 12;
+/// The rows of a board for one variable.
+const SEQUENCE_ROWS: usize = 4;
+/// The most moves listed for a position. The best come first.
+const MOST_MOVES: usize = 40;
+
+/// The board and its data; nothing unless the game has one or two variables, both integers.
+pub(super) fn html(rules: &Rules, budget: &Budget) -> Result<String, Error> {
+    let (size, rows) = match rules.variables.len() {
+        1 if rules.all_ints() => (SIDE * SEQUENCE_ROWS, SEQUENCE_ROWS),
+        2 if rules.all_ints() => (SIDE, SIDE),
+        _ => return Ok(String::new()),
+    };
+    let table = mexer_table::tabulate(rules, &Request::new(size), budget)?;
+    if table.is_empty() {
+        return Err(Error::invalid(format!("no position has only numbers below {size}")));
+    }
+    let mut board = Board { rules, table: &table, budget, solver: Solver::new(rules) };
+    let mut cells = serde_json::Map::new();
+    for (position, _) in table.iter() {
+        cells.insert(key(&position), board.describe(&position)?);
+    }
+    Ok(format!(
+        "<div id=\"explorer\" data-cells=\"{}\">\n<div id=\"board\" role=\"group\" aria-label=\"Small positions\">\n{}</div>\n\
+         <div id=\"moves\" aria-live=\"polite\"><p>Point at a position, tap it, or reach it with Tab and the arrow keys, to see its moves.</p></div>\n</div>",
+        Xml(&Json::Object(cells).to_string()),
+        board.grid(rows)
+    ))
+}
+
+/// What identifies a position on the page.
+fn key(position: &[Value]) -> String {
+    position.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
+}
+
+struct Board<'a> {
+    rules: &'a Rules,
+    table: &'a Table,
+    budget: &'a Budget,
+    /// For the positions beyond the table that moves lead to.
+    solver: Solver,
+}
+
+impl Board<'_> {
+    /// Labels and buttons, row by row from the top. With two variables the second runs upwards.
+    fn grid(&self, rows: usize) -> String {
+        let palette = Palette::of(self.table.iter().map(|(_, entry)| entry));
+        let label = |text: &dyn ToString| format!("<span>{}</span>", Xml(&text.to_string()));
+        let cell = |numbers: &[usize]| {
+            let Some(entry) = self.table.at(numbers) else { return label(&"") };
+            let (position, color) =
+                (Position::of_ints(numbers.iter().copied()), palette.color(entry));
+            let text = match (entry.grundy, entry.outcome) {
+                (Some(value), _) => value.to_string(),
+                (None, Outcome::Lose) => "L".into(),
+                (None, Outcome::Draw) => "D".into(),
+                (None, Outcome::Win) => String::new(),
+            };
+            format!(
+                "<button data-key=\"{}\" aria-label=\"{}: {}\" style=\"background:{color};color:{}\">{text}</button>",
+                key(&position),
+                Xml(&self.rules.describe(&position)),
+                entry.outcome,
+                color.contrast()
+            )
+        };
+        let line = |first: String, item: &dyn Fn(usize) -> String| {
+            first + &(0..SIDE).map(item).collect::<String>() + "\n"
+        };
+        let name = |text: String| format!("<span class=\"name\">{}</span>\n", Xml(&text));
+        match &self.rules.variables[..] {
+            [across, up] => {
+                let cells: String =
+                    (0..rows).rev().map(|y| line(label(&y), &|x| cell(&[x, y]))).collect();
+                cells
+                    + &line(label(&""), &|x| label(&x))
+                    + &name(format!("{} across, {} up", across.name, up.name))
+            }
+            variables => {
+                let cells: String = (0..rows)
+                    .map(|row| line(label(&(row * SIDE)), &|i| cell(&[row * SIDE + i])))
+                    .collect();
+                line(label(&""), &|i| label(&format!("+{i}")))
+                    + &cells
+                    + &name(format!("{} = row + column", variables[0].name))
+            }
+        }
+    }
+
+    /// The `Cell` of `page.js`.
+    fn describe(&mut self, position: &Position) -> Result<Json, Error> {
+        let outcome = self.solver.outcome(position, self.budget)?;
+        let moves = match Evaluator::new(self.rules, self.budget).turn(position)? {
+            Turn::Over(_) => Vec::new(),
+            Turn::Moves(moves) => moves,
+        };
+        let mut moves = moves
+            .iter()
+            .map(|played| Ok((self.result(played)?, played)))
+            .collect::<Result<Vec<_>, Error>>()?;
+        moves.sort_by_key(|(result, _)| {
+            [Outcome::Lose, Outcome::Draw].iter().position(|best| best == result).unwrap_or(2)
+        });
+        let listed = moves.iter().take(MOST_MOVES).map(|(result, played)| {
+            json!({
+                "name": spell(self.rules, played),
+                "to": tuple(self.rules, &played.to),
+                "keys": played.to.iter().map(|part| key(part)).collect::<Vec<_>>(),
+                "leaves": result.to_string(),
+            })
+        });
+        Ok(json!({
+            "name": self.rules.describe(position),
+            "outcome": outcome.to_string(),
+            "grundy": self.table.get(position).and_then(|entry| entry.grundy).map(|value| value.0),
+            "moves": listed.collect::<Vec<_>>(),
+            "count": moves.len(),
+        }))
+    }
+
+    /// The outcome for the opponent after a move.
+    fn result(&mut self, played: &Move) -> Result<Outcome, Error> {
+        if let [only] = &played.to[..] {
+            return Ok(self.solver.outcome(only, self.budget)?);
+        }
+        let mut total = Nimber(0);
+        for part in &played.to {
+            let value = self.solver.grundy(part, self.budget)?;
+            total = total
+                ^ value.ok_or_else(|| mexer_solve::judge::no_grundy_value(self.rules, part))?;
+        }
+        Ok(if total == Nimber(0) { Outcome::Lose } else { Outcome::Win })
+    }
+}

@@ -1,0 +1,141 @@
+//! Values by name, as people type them: `x=8 y=10**18 a=[3,4,5]`.
+
+use mexer_lang::{Budget, Evaluator, Kind, Name, Position, Rules, Value, Variable, plain_char};
+
+use crate::Error;
+
+/// The text without the wide letters of an IME, and without spaces around it.
+pub fn plain(text: &str) -> String {
+    text.chars().map(plain_char).collect::<String>().trim().into()
+}
+
+/// Cuts `x=1, y=[2, 3] z = 4` into its bindings.
+pub fn split_pairs(text: &str) -> Vec<String> {
+    let letters: Vec<char> = text.chars().collect();
+    let plain: Vec<char> = text.chars().map(plain_char).collect();
+    let in_name = |c: &char| c.is_alphanumeric() || *c == '_';
+    let starts_binding = |i: usize| {
+        let name = plain[i..].iter().take_while(|c| in_name(c)).count();
+        let mut after = plain[i + name..].iter().skip_while(|&&c| c == ' ');
+        name > 0
+            && !plain[i].is_ascii_digit()
+            && after.next() == Some(&'=')
+            && after.next() != Some(&'=')
+    };
+    let mut quoted = false;
+    let mut cuts = vec![0];
+    for i in 1..letters.len() {
+        quoted ^= plain[i - 1] == '"';
+        if !quoted && matches!(plain[i - 1], ' ' | ',') && starts_binding(i) {
+            cuts.push(i);
+        }
+    }
+    cuts.push(letters.len());
+    let piece = |cut: &[usize]| {
+        let piece = String::from_iter(&letters[cut[0]..cut[1]]);
+        piece.trim_matches(|c| matches!(plain_char(c), ' ' | ',')).to_owned()
+    };
+    cuts.windows(2).map(piece).filter(|piece| !piece.is_empty()).collect()
+}
+
+/// Reads `name=value` for one of `variables`, which are each `what`.
+pub fn binding(
+    pair: &str,
+    variables: &[Variable],
+    what: &str,
+    budget: &Budget,
+) -> Result<(Name, Value), Error> {
+    let Some((name, text)) = pair.split_once(|c| plain_char(c) == '=') else {
+        return Err(Error::invalid(format!("expected NAME=VALUE, found `{pair:.60}`"))
+            .hint(usage(variables)));
+    };
+    let name = plain(name);
+    let Some(variable) = variables.iter().find(|variable| *variable.name == name) else {
+        let error = mexer_lang::Error::new(format!("`{name}` is not {what} of this game"));
+        return Err(error
+            .suggest(&name, variables.iter().map(|variable| &*variable.name), usage(variables))
+            .into());
+    };
+    let text = text.trim();
+    let value = match &variable.kind {
+        Kind::Text(letters) if letters.contains(&'"') || !plain(text).starts_with('"') => {
+            Value::Text(
+                text.chars()
+                    .map(|c| if letters.contains(&c) { c } else { plain_char(c) })
+                    .collect(),
+            )
+        }
+        Kind::List | Kind::Bag
+            if plain(text).chars().all(|c| c.is_ascii_digit() || c == ',' || c == ' ') =>
+        {
+            mexer_lang::constant(&name, &format!("[{text}]"), budget)?
+        }
+        _ => mexer_lang::constant(&name, text, budget)?,
+    };
+    Ok((variable.name.clone(), value))
+}
+
+fn usage(variables: &[Variable]) -> String {
+    let example = |variable: &Variable| match &variable.kind {
+        Kind::Int => format!("{}=5", variable.name),
+        Kind::List | Kind::Bag => format!("{}=[3,4,5]", variable.name),
+        Kind::Text(letters) => {
+            format!("{}={}", variable.name, String::from_iter(letters.iter().take(3)))
+        }
+    };
+    match variables {
+        [] => "there is none to give".into(),
+        _ => format!(
+            "give them as in `{}`",
+            variables.iter().map(example).collect::<Vec<_>>().join(" ")
+        ),
+    }
+}
+
+/// The values that words such as `x=8 y=23` give to some of `variables`.
+pub fn bindings(
+    words: &[String],
+    variables: &[Variable],
+    budget: &Budget,
+) -> Result<Vec<(Name, Value)>, Error> {
+    let mut given: Vec<(Name, Value)> = Vec::new();
+    for pair in split_pairs(&words.join(" ")) {
+        let (name, value) = binding(&pair, variables, "a variable", budget)?;
+        if given.iter().any(|earlier| earlier.0 == name) {
+            return Err(Error::invalid(format!("`{name}` is given twice")));
+        }
+        given.push((name, value));
+    }
+    Ok(given)
+}
+
+/// The position with the `given` values.
+pub fn position(
+    rules: &Rules,
+    given: &[(Name, Value)],
+    budget: &Budget,
+) -> Result<Position, Error> {
+    let value = |variable: &Variable| match given.iter().find(|pair| pair.0 == variable.name) {
+        Some((_, value)) => Ok(value.clone()),
+        None => Err(Error::invalid(format!("`{}` has no value", variable.name))
+            .hint(usage(&rules.variables))),
+    };
+    let values = rules.variables.iter().map(value).collect::<Result<_, _>>()?;
+    let position = Evaluator::new(rules, budget).position(values)?;
+    position.map_err(|illegal| Error::invalid(format!("this is not a position: {illegal}")))
+}
+
+/// The rules with the params fixed that `pairs` such as `k=3` name.
+pub fn fix_params(mut rules: Rules, pairs: &[String], budget: &Budget) -> Result<Rules, Error> {
+    for pair in pairs.iter().flat_map(|text| split_pairs(text)) {
+        let (name, value) = binding(&pair, rules.params(), "a param", budget)?;
+        rules = rules.with_param(&name, value)?;
+    }
+    if let (0, Some(condition)) = (rules.param_count, &rules.param_where)
+        && Evaluator::new(&rules, budget).expr(condition, &[], &[], &[])? == Value::Bool(false)
+    {
+        let message = format!("the fixed values break the params' `where`: {condition} is false");
+        return Err(rules.error_at(condition.span, message).into());
+    }
+    Ok(rules)
+}
