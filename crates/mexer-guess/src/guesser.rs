@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use mexer_lang::{Budget, Formula, Position, Rules};
+use mexer_lang::{Budget, Formula, Fuel, Position, Rules, Value};
 use rustc_hash::FxHashSet;
 
-use crate::evidence::{Evidence, lift};
-use crate::gates::Gates;
+use crate::evidence::{Evidence, rows_near};
+use crate::gates::{Gates, Trial, compare_with_given};
 use crate::methods::{self, Draft, GLANCE, Methods, PLAN};
 use crate::search::diagnose;
 use crate::{Advice, Guess, Miss, Nearest, Target, Tested};
@@ -18,8 +18,17 @@ const FEWEST_EXAMPLES: usize = 60;
 const MOST_ROUNDS: u32 = 7;
 /// How many of the smallest losing positions [`Advice`] holds.
 const SMALLEST: usize = 24;
+/// The least that a step costs.
+const STEP: Fuel = Fuel(1_000);
 
-/// Looks for one rule of one game, for as long as it is given.
+/// Looks for one rule of one game, a small step at a time.
+///
+/// A formula is a *candidate* once it fits the evidence so far, and a *guess* once it has passed
+/// the gates, which cost far more. A caller with a checker can save that cost: after each
+/// [`step`](Self::step) it asks for the [candidate](Self::take_candidate) and tries to prove it.
+/// If it is proved, no more steps are needed. If it is false, the caller says so with
+/// [`refute`](Self::refute). Otherwise further steps may give it as a guess. A candidate is not
+/// `tested`, and must never be shown or used unproved.
 ///
 /// ```
 /// use mexer_guess::{Guesser, Target};
@@ -41,12 +50,16 @@ struct Progress {
     methods: Methods,
     /// An index into [`PLAN`], and how often that method has run.
     stage: (usize, u32),
-    /// Formulas that wait for the gates, each with the rounds of evidence that it was found from.
-    queue: VecDeque<(Formula, u32)>,
+    /// Formulas on their way through the gates. Only the first has begun.
+    queue: VecDeque<Trial>,
     tried: FxHashSet<Draft>,
-    /// Whether a guess has been offered and not rejected.
-    standing: bool,
+    /// The first of the queue, from when it fits the evidence until the caller takes it.
+    candidate: Option<Formula>,
+    /// The last guess, until it is rejected.
+    standing: Option<Formula>,
+    /// Positions and rows where formulas have failed, of which the gates have yet to hear.
     rejected_at: Vec<Position>,
+    suspects: Vec<Vec<Value>>,
     withheld: Option<String>,
 }
 
@@ -56,37 +69,114 @@ impl<'a> Guesser<'a> {
         Self { evidence: Evidence::new(rules, target), progress: Progress::default() }
     }
 
-    /// The next guess, which differs from all before it. While the last one has not been
-    /// [rejected](Self::reject), only others that were found with it are offered.
+    /// Does one unit of work: it grows the evidence by a round, runs one method once, or puts one
+    /// formula through one gate. Each is bounded by counts, and charges its fuel to `budget`.
     ///
-    /// After [`Miss::Budget`] it goes on where it stopped, except that a single search starts
-    /// over. To share a core without that loss, pause the budget.
-    pub fn next(&mut self, budget: &Budget) -> Result<Guess, Miss> {
-        self.next_among(PLAN.len(), budget)?.ok_or(Miss::NoPattern)
-    }
-
-    /// As [`next`](Self::next), but only by the first few methods, which find the plainest
-    /// formulas. That is a small amount of work, and the same on every machine.
-    pub fn glance(&mut self, budget: &Budget) -> Result<Option<Guess>, Miss> {
-        self.next_among(GLANCE, budget)
-    }
-
-    fn next_among(&mut self, stages: usize, budget: &Budget) -> Result<Option<Guess>, Miss> {
+    /// `Ok(None)` asks for another call. Each guess differs from all before it. While one
+    /// [stands](Self::standing), only others that were found with it are offered, and then
+    /// [`Miss::NoPattern`] says that nothing is left. Once it falls, steps go on with the search.
+    /// After [`Miss::Budget`], the step that was cut short is done again.
+    pub fn step(&mut self, budget: &Budget) -> Result<Option<Guess>, Miss> {
         let evidence = self.evidence.as_mut().map_err(|miss| miss.clone())?;
-        self.progress.learn_from_rejection(evidence, budget)?;
+        let progress = &mut self.progress;
+        budget.spend(STEP)?;
+        if !progress.rejected_at.is_empty() || !progress.suspects.is_empty() {
+            progress.learn_from_failures(evidence, budget)?;
+        } else if !progress.queue.is_empty() {
+            return progress.try_first(evidence, budget);
+        } else if progress.standing.is_some() || progress.stage.0 >= PLAN.len() {
+            return Err(Miss::NoPattern);
+        } else {
+            progress.search(evidence, budget)?;
+        }
+        Ok(None)
+    }
+
+    /// [Steps](Self::step) until there is a guess.
+    pub fn next(&mut self, budget: &Budget) -> Result<Guess, Miss> {
         loop {
-            let guess = self.progress.try_queue(evidence, budget)?;
-            if guess.is_some() || self.progress.standing || self.progress.stage.0 >= stages {
+            if let Some(guess) = self.step(budget)? {
                 return Ok(guess);
             }
-            self.progress.search(evidence, budget)?;
         }
     }
 
-    /// Notes that the last guess is false at or next to these positions, which may be huge.
+    /// As [`next`](Self::next), but only until the plain formulas have been tried.
+    pub fn glance(&mut self, budget: &Budget) -> Result<Option<Guess>, Miss> {
+        while !self.has_tried_plain_formulas() {
+            if let Some(guess) = self.step(budget)? {
+                return Ok(Some(guess));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether the first few methods, which find the plainest formulas at little cost, have run,
+    /// and the gates have decided on all that they found. It is true too if there is a guess, or
+    /// can be none.
+    pub fn has_tried_plain_formulas(&self) -> bool {
+        let Progress { stage, queue, standing, .. } = &self.progress;
+        self.evidence.is_err()
+            || standing.is_some()
+            || stage.0 > GLANCE
+            || stage.0 == GLANCE && (queue.is_empty() || stage.1 > 0)
+    }
+
+    /// The formula that has just been seen to fit the evidence, and that the next steps will put
+    /// through the gates. Each is given once.
+    pub fn take_candidate(&mut self) -> Option<Formula> {
+        self.progress.candidate.take()
+    }
+
+    /// The last guess, unless it has been rejected or withdrawn.
+    pub fn standing(&self) -> Option<&Formula> {
+        self.progress.standing.as_ref()
+    }
+
+    /// Notes that the last guess is false at or next to these positions, which may be huge. They
+    /// are positions of the game whatever the target: later formulas for the judge are checked at
+    /// tests that start there, or as near as the input allows.
     pub fn reject(&mut self, near: &[Position]) {
-        self.progress.standing = false;
+        self.progress.standing = None;
         self.progress.rejected_at.extend_from_slice(near);
+    }
+
+    /// As [`reject`](Self::reject), for any candidate or guess, however far it has got since.
+    pub fn refute(&mut self, formula: &Formula, near: &[Position]) {
+        let is_it = |own: &Formula| own.expr() == formula.expr() && own.defs() == formula.defs();
+        self.progress.queue.retain(|trial| !is_it(&trial.formula));
+        self.progress.candidate.take_if(|own| is_it(own));
+        self.progress.standing.take_if(|own| is_it(own));
+        self.progress.rejected_at.extend_from_slice(near);
+    }
+
+    /// Adds rows at which the target's value is known, such as the problem's own samples. A row is
+    /// a position or the fields of a test, as the target's scope says, and may be of any size. Its
+    /// value is the one that a formula should have there, as in [`Tested::Differs`].
+    ///
+    /// From now on no formula that differs from one is offered. If the last guess does, it no
+    /// longer [stands](Self::standing), and the search goes on. If the budget ends before that is
+    /// known, the guess goes back to the gates.
+    pub fn add_examples(
+        &mut self,
+        examples: impl IntoIterator<Item = (Vec<Value>, Value)>,
+        budget: &Budget,
+    ) -> Result<(), Miss> {
+        let Ok(evidence) = &mut self.evidence else { return Ok(()) };
+        let (progress, known) = (&mut self.progress, evidence.given.len());
+        evidence.given.extend(examples);
+        progress.suspects.extend(evidence.given[known..].iter().map(|(row, _)| row.clone()));
+        progress.candidate = None;
+        let Some(formula) = progress.standing.take() else { return Ok(()) };
+        match compare_with_given(evidence, &formula, known, budget) {
+            Ok(None) => progress.standing = Some(formula),
+            Ok(Some(_)) => {}
+            Err(miss) => {
+                progress.queue.push_back(Trial::new(formula, evidence.rounds));
+                return Err(miss);
+            }
+        }
+        Ok(())
     }
 
     /// Whether exact search has met a drawn position.
@@ -108,8 +198,8 @@ impl<'a> Guesser<'a> {
             problem.map(|problem| diagnose(&problem, &budget.share(3, 4))).unwrap_or_default();
         let nearest = diagnosis.nearest.and_then(|candidate| {
             let formula = Draft::from(candidate).formula(evidence)?;
-            let wrong =
-                evidence.exceptions(&formula, all.iter().copied(), usize::MAX, budget).ok()?;
+            let found = evidence.exceptions(&formula, all.iter().copied(), usize::MAX, budget);
+            let wrong = found.ok().filter(|found| found.too_slow.is_none())?.wrong;
             let exceptions = wrong.iter().map(|&index| evidence.examples[index].row.clone());
             Some(Nearest { formula, compared: all.len(), exceptions: exceptions.collect() })
         });
@@ -119,46 +209,58 @@ impl<'a> Guesser<'a> {
 }
 
 impl Progress {
-    fn learn_from_rejection(
+    fn learn_from_failures(
         &mut self,
         evidence: &mut Evidence,
         budget: &Budget,
     ) -> Result<(), Miss> {
-        if !self.rejected_at.is_empty() {
-            let lifted =
-                self.rejected_at.iter().map(|at| lift(&mut evidence.generator, at, budget));
-            let mut rows: Vec<_> = lifted.flatten().collect();
-            rows.retain(|row| row.len() == evidence.space().columns.len());
-            self.gates.suspect(evidence, &rows, budget)?;
-            self.rejected_at.clear();
+        let mut rows = self.suspects.clone();
+        for position in &self.rejected_at {
+            if position.len() == evidence.rules().variables.len() {
+                rows.extend(rows_near(&mut evidence.generator, position, budget));
+            }
         }
+        budget.check()?;
+        rows.retain(|row| row.len() == evidence.space().columns.len());
+        self.gates.suspect(evidence, &rows, budget)?;
+        self.rejected_at.clear();
+        self.suspects.clear();
+        self.queue.iter_mut().for_each(Trial::reopen);
         Ok(())
     }
 
-    /// The first waiting formula to pass the gates.
-    fn try_queue(
+    /// Puts the first waiting formula through its next gate.
+    fn try_first(
         &mut self,
         evidence: &mut Evidence,
         budget: &Budget,
     ) -> Result<Option<Guess>, Miss> {
-        while let Some((formula, rounds)) = self.queue.front().cloned() {
-            let verdict = self.gates.judge(evidence, &formula, rounds, budget)?;
-            self.queue.pop_front();
-            match verdict {
-                Tested::Agrees(evidence) => {
-                    self.standing = true;
-                    return Ok(Some(Guess { formula, evidence }));
-                }
-                Tested::Doubtful(doubt) => {
-                    self.withheld = Some(format!("`{formula}` fits, but {doubt}"))
-                }
-                Tested::Differs { .. } => {}
+        let Some(trial) = self.queue.front_mut() else { return Ok(None) };
+        let is_new = trial.is_new();
+        let Some(verdict) = self.gates.step(trial, evidence, budget)? else {
+            if is_new {
+                self.candidate = Some(trial.formula.clone());
             }
+            return Ok(None);
+        };
+        let formula = trial.formula.clone();
+        self.queue.pop_front();
+        self.candidate = None;
+        match verdict {
+            Tested::Agrees(evidence) => {
+                self.standing = Some(formula.clone());
+                return Ok(Some(Guess { formula, evidence }));
+            }
+            Tested::Doubtful(doubt) => {
+                self.withheld = Some(format!("`{formula}` fits, but {doubt}"))
+            }
+            Tested::Differs { .. } => {}
         }
         Ok(None)
     }
 
-    /// Runs the current method once. It stays current for as long as it finds something new.
+    /// Grows the evidence for the current method, or else runs it once. It stays current for as
+    /// long as it finds something new.
     fn search(&mut self, evidence: &mut Evidence, budget: &Budget) -> Result<(), Miss> {
         let (stage, runs) = self.stage;
         let (method, rounds) = PLAN[stage];
@@ -166,10 +268,15 @@ impl Progress {
             self.stage = (stage + 1, 0);
             return Ok(());
         }
-        gather(evidence, rounds, budget)?;
+        if !has_enough(evidence, rounds)? {
+            return evidence.grow_to(evidence.rounds + 1, budget);
+        }
         let drafts = self.methods.run(method, evidence, budget)?;
+        // A method that was cut short has not shown that there is nothing to find.
+        budget.check()?;
         for draft in drafts.into_iter().filter(|draft| self.tried.insert(draft.clone())) {
-            self.queue.extend(draft.formula(evidence).map(|formula| (formula, evidence.rounds)));
+            let trial = draft.formula(evidence).map(|formula| Trial::new(formula, evidence.rounds));
+            self.queue.extend(trial);
         }
         let again = !self.queue.is_empty() && runs < RETRIES;
         self.stage = if again { (stage, runs + 1) } else { (stage + 1, 0) };
@@ -177,15 +284,13 @@ impl Progress {
     }
 }
 
-/// Grows the evidence to `rounds`, and further while there is hardly any.
-fn gather(evidence: &mut Evidence, rounds: u32, budget: &Budget) -> Result<(), Miss> {
-    evidence.grow_to(rounds, budget)?;
-    let thin =
-        |evidence: &Evidence| evidence.examples.len() < FEWEST_EXAMPLES && !evidence.is_complete();
-    while thin(evidence) && evidence.rounds < MOST_ROUNDS {
-        evidence.grow_to(evidence.rounds + 1, budget)?;
+/// Whether the evidence has `rounds` rounds, and more of them if there is hardly any.
+fn has_enough(evidence: &Evidence, rounds: u32) -> Result<bool, Miss> {
+    let is_thin = evidence.examples.len() < FEWEST_EXAMPLES;
+    if evidence.can_grow_to(if is_thin { rounds.max(MOST_ROUNDS) } else { rounds }) {
+        return Ok(false);
     }
-    if evidence.examples.is_empty() { Err(Miss::NoEvidence) } else { Ok(()) }
+    if evidence.examples.is_empty() { Err(Miss::NoEvidence) } else { Ok(true) }
 }
 
 /// Runs the gates on a formula, which must have the scope and the type of `target`.
@@ -196,6 +301,13 @@ pub fn test(
     budget: &Budget,
 ) -> Result<Tested, Miss> {
     let mut evidence = Evidence::new(rules, target)?;
-    gather(&mut evidence, 1, budget)?;
-    Gates::default().judge(&mut evidence, formula, 0, budget)
+    while !has_enough(&evidence, 1)? {
+        evidence.grow_to(evidence.rounds + 1, budget)?;
+    }
+    let (mut gates, mut trial) = (Gates::default(), Trial::new(formula.clone(), 0));
+    loop {
+        if let Some(verdict) = gates.step(&mut trial, &mut evidence, budget)? {
+            return Ok(verdict);
+        }
+    }
 }

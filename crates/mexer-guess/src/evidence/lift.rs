@@ -2,7 +2,7 @@
 
 use mexer_lang::{ArithOp, Budget, Evaluator, Expr, ExprKind, Position, Scope, Slot, Start, Value};
 
-use mexer_input::Generator;
+use mexer_input::{Generator, Scale, numbers};
 
 /// The steps allowed for building the start of a test, besides a few for each element.
 const START_STEPS: u64 = 10_000;
@@ -48,6 +48,27 @@ pub(crate) fn lift(
         let starts_it = evaluator.start(&row).ok()? == std::slice::from_ref(position);
         (starts_it && generator.admits(&row, budget)).then_some(row)
     })
+}
+
+/// The row that stands for `position`. If there is none, small tests that hold its largest numbers.
+pub(crate) fn rows_near(
+    generator: &mut Generator,
+    position: &Position,
+    budget: &Budget,
+) -> Vec<Vec<Value>> {
+    if let Some(row) = lift(generator, position, budget) {
+        return vec![row];
+    }
+    let mut largest: Vec<_> = numbers(position).collect();
+    largest.sort_unstable();
+    largest.dedup();
+    let mut rows = Vec::new();
+    for number in largest.into_iter().rev().take(2) {
+        for column in 0..generator.space.columns.len() {
+            rows.extend(generator.with_number(column, number, &Scale::new(3, 1), budget));
+        }
+    }
+    rows
 }
 
 /// The value of `field` at which `start` is `value`, if `start` is that field plus a constant, as

@@ -11,14 +11,14 @@ mod oracle;
 
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, EvalError, Evaluator, Formula, Rules, Value};
+use mexer_lang::{Budget, EvalError, Evaluator, Formula, Fuel, Rules, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::landmarks::landmarks;
 use crate::{Miss, Target};
 pub(crate) use front::Shape;
 use front::{Front, Sweep};
-pub(crate) use lift::lift;
+pub(crate) use lift::{lift, rows_near};
 use mexer_input::{Generator, Space, numbers};
 pub(crate) use oracle::{Label, Oracle, afforded};
 
@@ -26,10 +26,13 @@ pub(crate) use oracle::{Label, Oracle, afforded};
 const FIRST_ROUND: (u64, u64) = (20_000, 200);
 /// The steps that a formula may take at one row of the evidence.
 const FORMULA_STEPS: u64 = 2_000_000;
-/// In each pass of [`Evidence::creep`]: the steps for one row, the steps for all, and the draws.
-const CREEP_WORK: [u64; 2] = [30_000, 200_000];
-const CREEP_TOTAL: u64 = 4_000_000;
-const CREEP_DRAWS: usize = 600;
+/// In each pass of [`Evidence::add_neighbours`]: the steps for one row, the steps for all, and the draws.
+const NEIGHBOUR_WORK: [u64; 2] = [30_000, 200_000];
+const NEIGHBOUR_TOTAL: u64 = 4_000_000;
+const NEIGHBOUR_DRAWS: usize = 600;
+/// The work on one value of a row, and on one node of a formula, that no evaluator counts.
+const PER_VALUE: Fuel = Fuel(60);
+const PER_NODE: Fuel = Fuel(15);
 const SEED: u64 = 1;
 
 /// A row and its exact label.
@@ -47,6 +50,15 @@ pub(crate) struct Example {
     pub telling: bool,
 }
 
+/// Where a formula does not agree with the examples.
+#[derive(Default)]
+pub(crate) struct Exceptions {
+    /// The examples at which it is wrong or has no value.
+    pub wrong: Vec<usize>,
+    /// The example at which it took too many steps. No later one was compared.
+    pub too_slow: Option<usize>,
+}
+
 /// What one source of rows has used of the current round.
 #[derive(Clone, Copy, Debug, Default)]
 struct Use {
@@ -60,6 +72,8 @@ pub(crate) struct Evidence<'a> {
     pub generator: Generator<'a>,
     pub oracle: Oracle<'a>,
     pub examples: Vec<Example>,
+    /// Rows whose values the caller knows. They may be far too large to search or to learn from.
+    pub given: Vec<(Vec<Value>, Value)>,
     /// Formulas that fit, but are too slow at the limits.
     pub too_slow: Vec<String>,
     /// How many rounds are complete.
@@ -100,6 +114,7 @@ impl<'a> Evidence<'a> {
             generator,
             oracle: Oracle::new(rules, target),
             examples: Vec::new(),
+            given: Vec::new(),
             too_slow: Vec::new(),
             rounds: 0,
             index: FxHashMap::default(),
@@ -135,9 +150,14 @@ impl<'a> Evidence<'a> {
         FIRST_ROUND.0 * 3u64.pow(self.rounds)
     }
 
+    /// Whether growing to this many rounds would add anything.
+    pub fn can_grow_to(&self, rounds: u32) -> bool {
+        self.rounds < rounds && !self.is_complete()
+    }
+
     /// Completes this many rounds. If the budget ends first, a later call goes on from there.
     pub fn grow_to(&mut self, rounds: u32, budget: &Budget) -> Result<(), Miss> {
-        while self.rounds < rounds && !self.is_complete() {
+        while self.can_grow_to(rounds) {
             let sources = self.fronts.len() + usize::from(self.sweep.is_some());
             let work = self.round_work() / sources as u64;
             let rows = (FIRST_ROUND.1 << self.rounds) / sources as u64;
@@ -158,10 +178,10 @@ impl<'a> Evidence<'a> {
 
     /// Adds the cheapest rows next to the examples. Where search is very costly, one hard row holds
     /// up the sweep or a front, though easy ones lie beside it.
-    pub fn creep(&mut self, budget: &Budget) -> Result<(), Miss> {
-        for work in CREEP_WORK {
-            let (end, mut tried) = (self.oracle.work() + CREEP_TOTAL, FxHashSet::default());
-            for _ in 0..CREEP_DRAWS {
+    pub fn add_neighbours(&mut self, budget: &Budget) -> Result<(), Miss> {
+        for work in NEIGHBOUR_WORK {
+            let (end, mut tried) = (self.oracle.work() + NEIGHBOUR_TOTAL, FxHashSet::default());
+            for _ in 0..NEIGHBOUR_DRAWS {
                 let from = self.generator.rng.choice(&self.examples);
                 let near = from.and_then(|from| self.generator.near(&from.row, budget));
                 if let Some(row) = near.filter(|row| tried.insert(row.clone()))
@@ -181,6 +201,7 @@ impl<'a> Evidence<'a> {
         work: u64,
         budget: &Budget,
     ) -> Result<Option<usize>, Miss> {
+        budget.charge(PER_VALUE.times(4 + row.iter().filter_map(Value::length).sum::<usize>()));
         if let Some(&index) = self.index.get(row) {
             return Ok(Some(index));
         }
@@ -195,30 +216,41 @@ impl<'a> Evidence<'a> {
         Ok(Some(self.examples.len() - 1))
     }
 
-    /// Those of the examples `among` where `formula` is wrong or has no value: the first `most`.
+    /// Compares `formula` with the examples `among`, until it is wrong at `most` of them.
     pub fn exceptions(
         &self,
         formula: &Formula,
         among: impl IntoIterator<Item = usize>,
         most: usize,
         budget: &Budget,
-    ) -> Result<Vec<usize>, Miss> {
-        let (mut evaluator, mut wrong) = (Evaluator::new(self.rules(), budget), Vec::new());
-        for index in among {
+    ) -> Result<Exceptions, Miss> {
+        let mut evaluator = Evaluator::new(self.rules(), budget);
+        let (mut found, cost) = (Exceptions::default(), PER_NODE.times(formula.expr().walk().count()));
+        for (count, index) in among.into_iter().enumerate() {
             let Example { row, label, .. } = &self.examples[index];
-            let predicted = afforded(predict(&mut evaluator, formula, row))?;
-            if predicted != Some(*label) {
-                wrong.push(index);
+            budget.charge(cost);
+            match predict(&mut evaluator, formula, row) {
+                Ok(predicted) if predicted == *label => {}
+                Ok(_) => found.wrong.push(index),
+                // A fault is slow to put into words, and one is proof enough.
+                Err(EvalError::Fault(_)) => {
+                    found.wrong.push(index);
+                    break;
+                }
+                slow => {
+                    afforded(slow)?;
+                    found.too_slow = Some(index);
+                    break;
+                }
             }
-            // A failure to evaluate may be slow, and one is proof enough.
-            if wrong.len() >= most || predicted.is_none() {
+            if found.wrong.len() >= most {
                 break;
             }
-            if index % 1024 == 0 {
+            if count % 1024 == 0 {
                 budget.check()?;
             }
         }
-        Ok(wrong)
+        Ok(found)
     }
 
     /// The indices of all examples, simplest first.

@@ -123,10 +123,11 @@ impl<'a> Oracle<'a> {
     }
 }
 
-/// The value if there is one. Only the end of the time, or an interruption, is an error.
+/// The value if there is one. Only the end of the whole budget is an error: a limit on steps or on
+/// memory says that this one row is too costly.
 pub(crate) fn afforded<T>(result: Result<T, EvalError>) -> Result<Option<T>, Miss> {
     match result {
-        Err(EvalError::Exhausted(reason @ (Exhausted::Time | Exhausted::Interrupted))) => {
+        Err(EvalError::Exhausted(reason @ (Exhausted::Time | Exhausted::Fuel | Exhausted::Interrupted))) => {
             Err(reason.into())
         }
         other => Ok(other.ok()),

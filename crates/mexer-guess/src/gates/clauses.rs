@@ -41,7 +41,7 @@ pub(super) fn probe(
             continue;
         };
         let decided =
-            evidence.exceptions(&simpler, 0..evidence.examples.len(), WELL_TESTED, budget)?;
+            evidence.exceptions(&simpler, 0..evidence.examples.len(), WELL_TESTED, budget)?.wrong;
         if decided.len() < WELL_TESTED {
             is_untested |= !tell_apart(evidence, [formula, &simpler], decided, budget)?;
         }

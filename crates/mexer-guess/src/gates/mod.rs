@@ -10,9 +10,9 @@ mod local;
 mod speed;
 mod survey;
 
-use mexer_lang::{Budget, Formula, Int, Scope, Value};
+use mexer_lang::{Budget, EvalError, Evaluator, Formula, Int, Scope, Value};
 
-use crate::evidence::{Evidence, Example};
+use crate::evidence::{Evidence, Example, Exceptions, afforded};
 use crate::landmarks::formula_landmarks;
 use crate::{Miss, Target, Tested};
 use local::Local;
@@ -35,69 +35,156 @@ const CONFIRMING_ROWS: (usize, usize) = (60, 15);
 const SUSPECTS: usize = 16;
 /// How many of a formula's exceptions later searches must fit.
 const TELLING: usize = 12;
+/// The steps that a formula may take at a given row, which may be as large as the input allows.
+const GIVEN_STEPS: u64 = 50_000_000;
+
+/// One formula on its way through the gates.
+pub(crate) struct Trial {
+    pub formula: Formula,
+    /// The rounds of evidence that it was found from.
+    rounds: u32,
+    next: Gate,
+    /// How many of the examples, and of the given rows, it agrees with.
+    compared: (usize, usize),
+    has_untested_clause: bool,
+    coverage: Coverage,
+}
+
+/// The gates, in order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Gate {
+    Fit,
+    Unseen,
+    Clauses,
+    Moves,
+    Speed,
+    Weight,
+    Verdict,
+}
+
+impl Trial {
+    pub fn new(formula: Formula, rounds: u32) -> Self {
+        let (next, coverage) = (Gate::Fit, Coverage::default());
+        Self { formula, rounds, next, compared: (0, 0), has_untested_clause: false, coverage }
+    }
+
+    /// Whether it has yet to be compared with any evidence.
+    pub fn is_new(&self) -> bool {
+        self.next == Gate::Fit
+    }
+
+    /// Has the moves checked again, since there are new suspects.
+    pub fn reopen(&mut self) {
+        self.next = self.next.min(Gate::Moves);
+    }
+
+    /// Whether the obligations have held often enough to count as confirmation.
+    fn is_confirmed(&self, target: Target) -> bool {
+        self.coverage.held >= CONFIRMING_ROWS.0
+            && (self.coverage.special >= CONFIRMING_ROWS.1 || target == Target::Grundy)
+    }
+
+    /// Compares with the examples that are new to it. It gives a verdict if one decides.
+    fn compare(&mut self, evidence: &mut Evidence, budget: &Budget) -> Result<Option<Tested>, Miss> {
+        let mut new: Vec<_> = (self.compared.0..evidence.examples.len()).collect();
+        new.sort_by_key(|&index| evidence.examples[index].size);
+        let Exceptions { wrong, too_slow } =
+            evidence.exceptions(&self.formula, new, TELLING, budget)?;
+        wrong.iter().chain(&too_slow).for_each(|&index| evidence.examples[index].telling = true);
+        if let Some(&first) = wrong.first() {
+            let Example { row, label, .. } = &evidence.examples[first];
+            let exact = match evidence.target {
+                Target::Grundy => Value::int(*label),
+                _ => Value::Bool(*label == 1),
+            };
+            return Ok(Some(Tested::Differs { at: row.clone(), exact }));
+        }
+        if let Some(index) = too_slow {
+            return Ok(Some(too_slow_at(evidence, &evidence.examples[index].row)));
+        }
+        let verdict = compare_with_given(evidence, &self.formula, self.compared.1, budget)?;
+        self.compared = (evidence.examples.len(), evidence.given.len());
+        Ok(verdict)
+    }
+}
 
 /// The gates, with what earlier formulas have taught them.
 #[derive(Default)]
 pub(crate) struct Gates {
     /// Rows out of reach of exact search, at which a formula has failed.
     suspects: Vec<Vec<Value>>,
-    /// The last formula to pass the survey, so that an interrupted trial need not repeat it.
-    surveyed: Option<(String, Coverage)>,
 }
 
 impl Gates {
-    /// Judges a formula that was found from `rounds` rounds of evidence.
-    pub fn judge(
+    /// Takes a trial through one gate, or one round of evidence, and gives the verdict once there
+    /// is one. A gate may add examples, so each step begins by comparing with those.
+    pub fn step(
         &mut self,
+        trial: &mut Trial,
         evidence: &mut Evidence,
-        formula: &Formula,
-        rounds: u32,
         budget: &Budget,
-    ) -> Result<Tested, Miss> {
-        let size = size(formula);
-        let fresh = (rounds + 1).clamp(FEW_ROUNDS, MANY_ROUNDS);
-        if let Some(differs) = compare(evidence, formula, fresh, budget)? {
-            return Ok(differs);
+    ) -> Result<Option<Tested>, Miss> {
+        if let Some(verdict) = trial.compare(evidence, budget)? {
+            return Ok(Some(verdict));
         }
         if evidence.is_complete() {
-            return Ok(Tested::Agrees(words(evidence, &Coverage::default())));
+            return Ok(Some(Tested::Agrees(words(evidence, &Coverage::default()))));
         }
-        let has_untested_clause = clauses::probe(evidence, formula, budget)?;
-        if let Some(differs) = compare(evidence, formula, 0, budget)? {
-            return Ok(differs);
-        }
-        let coverage = match self.survey(evidence, formula, size, budget)? {
-            Ok(coverage) => coverage,
-            Err(failed) => return Ok(failed),
+        let (size, confirmed) = (size(&trial.formula), trial.is_confirmed(evidence.target));
+        let lack = |evidence: &Evidence| lack(evidence, &trial.formula, size, confirmed);
+        let rounds = match trial.next {
+            Gate::Unseen => (trial.rounds + 1).clamp(FEW_ROUNDS, MANY_ROUNDS),
+            Gate::Weight if lack(evidence).is_some() => MOST_ROUNDS,
+            Gate::Weight if confirmed => FEW_ROUNDS + u32::from(size > SHORT),
+            Gate::Weight => MANY_ROUNDS,
+            _ => 0,
         };
-        let confirmed = coverage.held >= CONFIRMING_ROWS.0
-            && (coverage.special >= CONFIRMING_ROWS.1 || evidence.target == Target::Grundy);
-        let least = match (confirmed, size <= SHORT) {
-            (true, true) => FEW_ROUNDS,
-            (true, false) => FEW_ROUNDS + 1,
-            (false, _) => MANY_ROUNDS,
+        if evidence.can_grow_to(rounds) {
+            evidence.grow_to(evidence.rounds + 1, budget)?;
+            return Ok(None);
+        }
+        let next = match trial.next {
+            Gate::Fit => Gate::Unseen,
+            Gate::Unseen => Gate::Clauses,
+            Gate::Clauses => {
+                trial.has_untested_clause = clauses::probe(evidence, &trial.formula, budget)?;
+                Gate::Moves
+            }
+            Gate::Moves => {
+                let local = Local::new(evidence, &trial.formula, budget);
+                match Survey::new(local, effort(size), budget).run(&self.suspects) {
+                    Ok(coverage) => trial.coverage = coverage,
+                    Err(stop) => return self.fail(stop, trial, evidence, budget).map(Some),
+                }
+                Gate::Speed
+            }
+            Gate::Speed => {
+                if let Some(why) = speed::objection(evidence.rules(), &trial.formula, budget)? {
+                    evidence.too_slow.push(trial.formula.to_string());
+                    return Ok(Some(Tested::Doubtful(why)));
+                }
+                Gate::Weight
+            }
+            Gate::Weight => {
+                if !confirmed && evidence.examples.len() < THIN {
+                    evidence.add_neighbours(budget)?;
+                }
+                Gate::Verdict
+            }
+            Gate::Verdict => {
+                let untested = (trial.has_untested_clause && !confirmed).then_some(
+                    "too few of the positions that exact search settles test one of its clauses",
+                );
+                return Ok(Some(match lack(evidence).or(untested) {
+                    None => Tested::Agrees(words(evidence, &trial.coverage)),
+                    Some(lack) => Tested::Doubtful(lack.to_owned()),
+                }));
+            }
         };
-        for rounds in least..=MOST_ROUNDS {
-            if let Some(differs) = compare(evidence, formula, rounds, budget)? {
-                return Ok(differs);
-            }
-            if lack(evidence, formula, size, confirmed).is_none() {
-                break;
-            }
-        }
-        if !confirmed && evidence.examples.len() < THIN {
-            evidence.creep(budget)?;
-            if let Some(differs) = compare(evidence, formula, 0, budget)? {
-                return Ok(differs);
-            }
-        }
-        let untested = (has_untested_clause && !confirmed).then_some(
-            "too few of the positions that exact search settles test one of its clauses",
-        );
-        Ok(match lack(evidence, formula, size, confirmed).or(untested) {
-            None => Tested::Agrees(words(evidence, &coverage)),
-            Some(lack) => Tested::Doubtful(lack.to_owned()),
-        })
+        // The generator gives no row when the budget is over, and so a gate may have seen too few.
+        budget.check()?;
+        trial.next = next;
+        Ok(None)
     }
 
     /// Notes rows where a formula has failed, and settles them by exact search if it can.
@@ -115,48 +202,57 @@ impl Gates {
             }
         }
         self.suspects.truncate(SUSPECTS);
-        self.surveyed = None;
         Ok(())
     }
 
-    /// The gates that need no exact search.
-    fn survey(
+    /// The verdict on a formula that the moves do not bear out.
+    fn fail(
         &mut self,
+        stop: Stop,
+        trial: &mut Trial,
         evidence: &mut Evidence,
-        formula: &Formula,
-        size: usize,
         budget: &Budget,
-    ) -> Result<Result<Coverage, Tested>, Miss> {
-        let text = format!("{formula} {:?}", formula.defs());
-        if let Some((_, coverage)) = self.surveyed.as_ref().filter(|(last, _)| *last == text) {
-            return Ok(Ok(coverage.clone()));
-        }
-        let survey = Survey::new(Local::new(evidence, formula, budget), effort(size), budget);
-        let doubt = match survey.run(&self.suspects) {
-            Ok(coverage) => match speed::objection(evidence.rules(), formula, budget)? {
-                Some(objection) => {
-                    evidence.too_slow.push(formula.to_string());
-                    objection
-                }
-                None => {
-                    self.surveyed = Some((text, coverage.clone()));
-                    return Ok(Ok(coverage));
-                }
-            },
-            Err(Stop::Miss(miss)) => return Err(miss),
-            Err(Stop::Unreached(constant)) => {
+    ) -> Result<Tested, Miss> {
+        budget.check()?;
+        Ok(Tested::Doubtful(match stop {
+            Stop::Miss(miss) => return Err(miss),
+            Stop::Unreached(constant) => {
                 format!("no test reaches past the number {constant} in the rules")
             }
-            Err(Stop::Broken(rows, why)) => {
+            Stop::Broken(rows, why) => {
                 self.suspect(evidence, &rows, budget)?;
-                if let Some(differs) = compare(evidence, formula, 0, budget)? {
-                    return Ok(Err(differs));
+                if let Some(verdict) = trial.compare(evidence, budget)? {
+                    return Ok(verdict);
                 }
                 format!("{why}, at {}", evidence.space().describe(&rows[0]))
             }
-        };
-        Ok(Err(Tested::Doubtful(doubt)))
+        }))
     }
+}
+
+/// Compares with the given rows from index `first` on. It gives a verdict if one decides.
+pub(crate) fn compare_with_given(
+    evidence: &Evidence,
+    formula: &Formula,
+    first: usize,
+    budget: &Budget,
+) -> Result<Option<Tested>, Miss> {
+    let mut evaluator = Evaluator::new(evidence.rules(), budget);
+    for (row, exact) in &evidence.given[first..] {
+        evaluator.allow_steps(GIVEN_STEPS);
+        match evaluator.formula(formula, row) {
+            Ok(value) if value == *exact => {}
+            Ok(_) | Err(EvalError::Fault(_)) => {
+                return Ok(Some(Tested::Differs { at: row.clone(), exact: exact.clone() }));
+            }
+            slow => return afforded(slow).map(|_| Some(too_slow_at(evidence, row))),
+        }
+    }
+    Ok(None)
+}
+
+fn too_slow_at(evidence: &Evidence, row: &[Value]) -> Tested {
+    Tested::Doubtful(format!("it is too slow at {}", evidence.space().describe(row)))
 }
 
 /// The nodes of a formula and its own helpers.
@@ -168,34 +264,6 @@ fn size(formula: &Formula) -> usize {
 /// The effort of a survey. A long formula costs more at each row, and has more rare cases to meet.
 fn effort(size: usize) -> u64 {
     if size <= SHORT { 1 } else { (size * size / 100).clamp(4, 64) as u64 }
-}
-
-/// Compares with exact search, growing the evidence up to `rounds` while the two agree.
-fn compare(
-    evidence: &mut Evidence,
-    formula: &Formula,
-    rounds: u32,
-    budget: &Budget,
-) -> Result<Option<Tested>, Miss> {
-    let mut unchecked = evidence.by_size();
-    loop {
-        let wrong = evidence.exceptions(formula, unchecked, TELLING, budget)?;
-        wrong.iter().for_each(|&index| evidence.examples[index].telling = true);
-        if let Some(&first) = wrong.first() {
-            let Example { row, label, .. } = &evidence.examples[first];
-            let exact = match evidence.target {
-                Target::Grundy => Value::int(*label),
-                _ => Value::Bool(*label == 1),
-            };
-            return Ok(Some(Tested::Differs { at: row.clone(), exact }));
-        }
-        if evidence.rounds >= rounds || evidence.is_complete() {
-            return Ok(None);
-        }
-        let checked = evidence.examples.len();
-        evidence.grow_to(evidence.rounds + 1, budget)?;
-        unchecked = evidence.by_size().into_iter().filter(|&index| index >= checked).collect();
-    }
 }
 
 /// Why the evidence is too thin for this formula, if it is.

@@ -124,7 +124,8 @@ pub(super) fn verified(
         None => step.draft,
     };
     let Some(formula) = draft.formula(evidence) else { return Ok(None) };
-    let wrong = evidence.exceptions(&formula, among.iter().copied(), EXCEPTIONS, budget)?;
+    let found = evidence.exceptions(&formula, among.iter().copied(), EXCEPTIONS, budget)?;
+    let wrong: Vec<_> = found.wrong.into_iter().chain(found.too_slow).collect();
     wrong.iter().for_each(|&index| evidence.examples[index].telling = true);
     Ok(wrong.is_empty().then_some(draft))
 }

@@ -1,13 +1,11 @@
-use std::time::Duration;
-
 use mexer_guess::{Guess, Guesser, Miss, Target};
 use mexer_input::{Generator, Scale};
-use mexer_lang::{Budget, Evaluator, Formula, Outcome, Position, Rules, Scope, Value};
+use mexer_lang::{Budget, Evaluator, Formula, Fuel, Outcome, Position, Rules, Scope, Value};
 
 use crate::{facts, game};
 
 fn guess(rules: &Rules, target: Target) -> Guess {
-    let budget = Budget::new(Duration::from_secs(600));
+    let budget = Budget::unlimited();
     Guesser::new(rules, target)
         .next(&budget)
         .unwrap_or_else(|miss| panic!("{}: {miss}", rules.name()))
@@ -90,15 +88,45 @@ fn finds_the_values_of_parts_that_start_in_a_special_state() {
 }
 
 #[test]
-fn short_slices_that_grow_reach_the_same_rule() {
+fn fuel_that_runs_out_is_no_verdict() {
     let rules = game("games/abc059_d");
     let mut guesser = Guesser::new(&rules, Target::Losing);
-    let mut slices = (0..30).map(|i| Budget::new(Duration::from_micros(1 << i)));
+    let mut slices = (10..40).map(|i| Budget::unlimited().limited(Fuel(1 << i)));
     let found = slices.find_map(|slice| match guesser.next(&slice) {
         Err(Miss::Budget(_)) => None,
         other => Some(other.unwrap()),
     });
     assert_eq!(found.unwrap().formula.to_string(), "abs(x - y) <= 1");
+}
+
+#[test]
+fn a_candidate_comes_long_before_its_guess() {
+    let (rules, budget) = (game("games/abc059_d"), Budget::unlimited());
+    let mut guesser = Guesser::new(&rules, Target::Losing);
+    let candidate = loop {
+        assert!(guesser.step(&budget).unwrap().is_none());
+        if let Some(candidate) = guesser.take_candidate() {
+            break candidate;
+        }
+    };
+    let early = budget.spent();
+    assert_eq!(guesser.next(&budget).unwrap().formula.expr(), candidate.expr());
+    assert!(early * 2 < budget.spent(), "{early:?} of {:?}", budget.spent());
+    guesser.refute(&candidate, &[]);
+    assert!(guesser.standing().is_none());
+}
+
+#[test]
+fn a_guess_that_differs_from_a_given_example_is_withdrawn() {
+    let rules = Rules::parse("position n\nmove for t in 1..=3: n -= t\ninput n").unwrap();
+    let (mut guesser, budget) = (Guesser::new(&rules, Target::Judge), Budget::unlimited());
+    guesser.next(&budget).unwrap();
+    let example = |n: i64| (vec![Value::int(n)], Value::Bool(true));
+    guesser.add_examples([example(4_000_000_000)], &budget).unwrap();
+    assert!(guesser.standing().is_some());
+    guesser.add_examples([example(4_000_000_001)], &budget).unwrap();
+    assert!(guesser.standing().is_none());
+    assert!(guesser.next(&budget.limited(Fuel::millis(50))).is_err());
 }
 
 #[test]

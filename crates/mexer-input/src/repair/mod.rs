@@ -7,7 +7,7 @@
 mod conditions;
 mod places;
 
-use mexer_lang::{Budget, EvalError, Exhausted, Expr, Int, Value};
+use mexer_lang::{Budget, EvalError, Exhausted, Expr, Fuel, Int, Value};
 
 use super::generator::integers;
 use super::space::columns_in;
@@ -18,6 +18,8 @@ const ROUNDS: usize = 10;
 const STEPS: (u64, u64) = (200_000, 5);
 /// The rounds of a comprehension that one mending may visit, beyond two for each element.
 const VISITS: u64 = 5_000;
+/// The work of drawing and checking a row: for each column or condition, and for each element.
+const FUEL: (Fuel, Fuel) = (Fuel(150), Fuel(60));
 
 /// A row under repair.
 pub(super) struct Repair<'g, 'a> {
@@ -88,6 +90,8 @@ impl<'g, 'a> Repair<'g, 'a> {
     /// The first broken condition, and the first that costs too much to tell.
     fn survey(&self) -> Option<(Option<usize>, Option<usize>)> {
         let (space, mut costly) = (&self.generator.space, None);
+        let parts = self.row.len() + space.conditions.len();
+        self.budget.charge(FUEL.0.times(parts) + FUEL.1 * self.elements());
         for (index, condition) in space.conditions.iter().enumerate() {
             match space.value(condition, &self.row, &[], (self.steps(), self.budget)) {
                 Ok(Value::Bool(true)) => {}
