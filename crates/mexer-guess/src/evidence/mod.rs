@@ -225,7 +225,8 @@ impl<'a> Evidence<'a> {
         budget: &Budget,
     ) -> Result<Exceptions, Miss> {
         let mut evaluator = Evaluator::new(self.rules(), budget);
-        let (mut found, cost) = (Exceptions::default(), PER_NODE.times(formula.expr().walk().count()));
+        let (mut found, cost) =
+            (Exceptions::default(), PER_NODE.times(formula.expr().walk().count()));
         for (count, index) in among.into_iter().enumerate() {
             let Example { row, label, .. } = &self.examples[index];
             budget.charge(cost);

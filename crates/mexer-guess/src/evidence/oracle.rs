@@ -127,9 +127,9 @@ impl<'a> Oracle<'a> {
 /// memory says that this one row is too costly.
 pub(crate) fn afforded<T>(result: Result<T, EvalError>) -> Result<Option<T>, Miss> {
     match result {
-        Err(EvalError::Exhausted(reason @ (Exhausted::Time | Exhausted::Fuel | Exhausted::Interrupted))) => {
-            Err(reason.into())
-        }
+        Err(EvalError::Exhausted(
+            reason @ (Exhausted::Time | Exhausted::Fuel | Exhausted::Interrupted),
+        )) => Err(reason.into()),
         other => Ok(other.ok()),
     }
 }

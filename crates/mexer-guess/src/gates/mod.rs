@@ -85,7 +85,11 @@ impl Trial {
     }
 
     /// Compares with the examples that are new to it. It gives a verdict if one decides.
-    fn compare(&mut self, evidence: &mut Evidence, budget: &Budget) -> Result<Option<Tested>, Miss> {
+    fn compare(
+        &mut self,
+        evidence: &mut Evidence,
+        budget: &Budget,
+    ) -> Result<Option<Tested>, Miss> {
         let mut new: Vec<_> = (self.compared.0..evidence.examples.len()).collect();
         new.sort_by_key(|&index| evidence.examples[index].size);
         let Exceptions { wrong, too_slow } =
