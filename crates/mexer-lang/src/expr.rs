@@ -79,7 +79,7 @@ impl fmt::Display for Type {
 }
 
 /// Where the value of a name is kept.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Slot {
     /// An index into [`Rules::variables`](crate::Rules::variables): a param or a position variable.
     Global(usize),
@@ -352,6 +352,11 @@ impl Expr {
 }
 
 impl Clause {
+    /// The name of the local that it binds, if it binds one.
+    pub fn binder(&self) -> Option<&Name> {
+        if let Self::For(name, _) = self { Some(name) } else { None }
+    }
+
     /// The expressions in it.
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {

@@ -58,11 +58,6 @@ impl Formula {
         Self::parse(rules, Scope::Position, &Type::Int, text, defs)
     }
 
-    /// The same text read against other rules, such as these with a param fixed.
-    pub fn rebind(&self, rules: &Rules) -> Result<Self, Error> {
-        Self::parse(rules, self.scope, &self.expr.ty, &self.to_string(), &self.defs)
-    }
-
     /// The names that it may use.
     pub fn scope(&self) -> Scope {
         self.scope

@@ -18,7 +18,6 @@
 mod budget;
 mod builtin;
 mod check;
-mod compose;
 mod error;
 mod eval;
 mod expr;
@@ -32,6 +31,7 @@ mod print;
 mod rules;
 mod source;
 mod syntax;
+pub mod toolkit;
 mod value;
 
 pub use budget::{Budget, Exhausted, Fuel};

@@ -99,10 +99,7 @@ pub struct MoveRule {
 impl MoveRule {
     /// The names of its `for` variables, in order.
     pub fn choices(&self) -> impl Iterator<Item = &Name> {
-        self.clauses.iter().filter_map(|clause| match clause {
-            Clause::For(name, _) => Some(name),
-            Clause::If(_) => None,
-        })
+        self.clauses.iter().filter_map(Clause::binder)
     }
 
     /// Every expression in its clauses and its effect.

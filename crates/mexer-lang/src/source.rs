@@ -20,6 +20,9 @@ pub struct Span {
 }
 
 impl Span {
+    /// The place of what a program built.
+    pub(crate) const NOWHERE: Self = Self { source: u32::MAX, start: 0, end: 0 };
+
     /// Offsets fit because sources are at most [`crate::limits::SOURCE_BYTES`] long.
     pub(crate) fn new(source: u32, bytes: Range<usize>) -> Self {
         let offset = |at: usize| u32::try_from(at).unwrap_or(u32::MAX);

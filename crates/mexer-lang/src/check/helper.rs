@@ -3,9 +3,9 @@
 //! The result type of a recursive helper is the least fixed point: it starts as `Never`, and the
 //! body is checked again until the type stops growing.
 
-use super::{Checker, Frame, require_distinct, typed};
+use super::{Checker, Frame, Globals, require_distinct, typed};
 use crate::syntax::{Def, Ident};
-use crate::{Error, Expr, ExprKind, Helper, Slot, Span, Type};
+use crate::{Error, Expr, ExprKind, Helper, Rules, Slot, Span, Type};
 
 /// Bounds the work on a file whose helpers call each other with ever new types.
 const MOST_CHECKS: usize = 20_000;
@@ -70,6 +70,21 @@ impl<'a> Helpers<'a> {
         let used = (0..self.own.len()).filter_map(|i| first_use(self.game.len() + i));
         used.filter_map(|instance| Some(self.helper(instance)?.to_string())).collect()
     }
+}
+
+/// The helper `name` of `defs` for these argument types, followed by those that it calls.
+pub(crate) fn instance(
+    rules: Option<&Rules>,
+    defs: &[Def],
+    name: &str,
+    args: Vec<Type>,
+) -> Result<Vec<Helper>, Error> {
+    let def = defs.iter().position(|def| *def.name.name == *name && def.args.len() == args.len());
+    let missing = || Error::new(format!("no helper `{name}` takes {} argument(s)", args.len()));
+    let def = def.ok_or_else(missing)?;
+    let mut checker = Checker::new(rules.map(Globals::of).unwrap_or_default(), defs, &[]);
+    checker.instance(def, args)?;
+    Ok(checker.helpers.instances.iter().filter_map(|i| checker.helpers.helper(i)).collect())
 }
 
 impl Checker<'_> {

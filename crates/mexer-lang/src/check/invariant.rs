@@ -7,7 +7,7 @@ use std::ops::Range;
 use crate::{Clause, Expr, ExprKind, Slot, Type};
 
 /// `outer` is the number of locals in scope around the comprehension.
-pub(super) fn mark(element: &mut Expr, clauses: &mut [Clause], outer: usize) {
+pub(crate) fn mark(element: &mut Expr, clauses: &mut [Clause], outer: usize) {
     let mut own = outer..outer;
     for clause in clauses {
         if !own.is_empty() {

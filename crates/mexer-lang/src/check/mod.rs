@@ -9,6 +9,8 @@ mod invariant;
 use std::sync::Arc;
 
 pub(crate) use game::rules;
+pub(crate) use helper::instance;
+pub(crate) use invariant::mark as mark_invariants;
 
 use crate::source::Source;
 use crate::syntax::{Def, Ident, Node};
@@ -23,6 +25,12 @@ struct Globals<'a> {
     variables: &'a [Variable],
     param_count: usize,
     fixed: &'a [(Name, Value)],
+}
+
+impl<'a> Globals<'a> {
+    fn of(rules: &'a Rules) -> Self {
+        Self { variables: &rules.variables, param_count: rules.param_count, fixed: &rules.fixed }
+    }
 }
 
 /// The names that are in scope in one expression, beyond the params.
@@ -134,12 +142,7 @@ pub(crate) fn formula(
     sources: Vec<Arc<Source>>,
 ) -> Result<Formula, Error> {
     require_distinct(defs.iter().map(|def| &def.name))?;
-    let globals = Globals {
-        variables: &rules.variables,
-        param_count: rules.param_count,
-        fixed: &rules.fixed,
-    };
-    let mut checker = Checker::new(globals, &rules.file.defs, defs);
+    let mut checker = Checker::new(Globals::of(rules), &rules.file.defs, defs);
     match scope {
         Scope::Position => checker.frame.sees_position = true,
         Scope::Input => {

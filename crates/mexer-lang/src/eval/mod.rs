@@ -131,6 +131,14 @@ pub fn constant(name: &str, text: &str, budget: &Budget) -> Eval<Value> {
         .map_err(|error| error.map(|error| error.within(&source)))
 }
 
+/// The value of an expression without variables or calls, if a few steps give it.
+pub(crate) fn cheaply(expr: &Expr) -> Option<Value> {
+    let budget = Budget::unlimited();
+    let mut meter = Meter::new(&budget);
+    meter.limit = STEPS_PER_CHECK;
+    Machine::new(&[], &[], &mut meter, &mut Vec::new()).value(expr).ok()
+}
+
 impl<'a> Evaluator<'a> {
     /// An evaluator that stops when `budget` is over.
     pub fn new(rules: &'a Rules, budget: &'a Budget) -> Self {

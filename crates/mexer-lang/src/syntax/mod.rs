@@ -34,3 +34,10 @@ pub(crate) fn parse_def(source: u32, text: &str) -> Result<Def, Error> {
     parser.end_of_statement()?;
     Ok(def)
 }
+
+/// Whether `text` can be the name of a variable or a helper.
+pub(crate) fn is_name(text: &str) -> bool {
+    let name =
+        lexer::tokens(0, text, lexer::Layout::Free).and_then(|all| Parser::new(all).name(""));
+    name.is_ok_and(|ident| *ident.name == *text)
+}

@@ -38,7 +38,7 @@ fn no_for_variable_captures_a_field_or_another() {
     });
     assert_eq!(
         rule,
-        "xor([sum([i1 * i + n1 for i1 in 0..a[k1], n1 in 0..k]) for k1 in 0..n, i in 0..2]) == 0"
+        "xor([sum([i1 * i + n for i1 in 0..a[k1], n in 0..k]) for k1 in 0..n, i in 0..2]) == 0"
     );
 }
 

@@ -134,7 +134,8 @@ fn random_expressions_read_back_from_their_printed_form() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..2000 {
         let formula = Formula::function(&rules, &random_int(&mut rng, 4), &[]).unwrap();
-        assert_eq!(formula.rebind(&rules).unwrap().expr(), formula.expr(), "{formula}");
+        let read = Formula::function(&rules, &formula.to_string(), &[]).unwrap();
+        assert_eq!(read.expr(), formula.expr(), "{formula}");
     }
 }
 

@@ -5,4 +5,5 @@ mod corpus;
 mod errors;
 mod expressions;
 mod moves;
+mod toolkit;
 mod typing;

@@ -1,9 +1,34 @@
-//! Removes the clutter that putting a start into a rule leaves, such as the other player's case.
+//! Removes the clutter that substitution leaves, such as the other player's case.
 
-use crate::{ArithOp, CompareOp, Expr, ExprKind, Type, Value};
+use crate::{ArithOp, CompareOp, Expr, ExprKind, eval};
 
-/// An expression with the same value. Its operands must be tidy already.
-pub(super) fn tidy(expr: Expr) -> Expr {
+impl Expr {
+    /// An expression with the same value and the same errors, without `+ 0`, comparisons of two
+    /// numbers, and the branches that those decide.
+    #[must_use]
+    pub fn simplified(self, depth: usize) -> Self {
+        self.rewrite(depth, |node, _| *node = tidy(std::mem::replace(node, false.into())))
+    }
+
+    /// As [`simplified`](Self::simplified), and operators and built-ins on literals are replaced
+    /// by their values, unless those are lists, errors or costly.
+    #[must_use]
+    pub fn folded(self, depth: usize) -> Self {
+        use ExprKind::{Call, Comprehension, Const, List, Tuple, Var};
+        self.rewrite(depth, |node, _| {
+            let is_literal = |e: &Expr| e.walk().all(|e| matches!(e.kind, Const(_) | List(_)));
+            let computes = !matches!(node.kind, Var(..) | Call(..) | Comprehension(..) | Tuple(_));
+            let closed = computes && node.children().into_iter().all(is_literal);
+            *node = match closed.then(|| eval::cheaply(node)).flatten() {
+                Some(value) if value.as_list().is_none() => Self::constant(value),
+                _ => tidy(std::mem::replace(node, false.into())),
+            };
+        })
+    }
+}
+
+/// The operands must be tidy already.
+fn tidy(expr: Expr) -> Expr {
     let simpler = match &expr.kind {
         ExprKind::Arith(ArithOp::Add | ArithOp::Sub, a, b) if b.as_number() == Some(0) => Some(a),
         ExprKind::Arith(ArithOp::Add, a, b) if a.as_number() == Some(0) => Some(b),
@@ -35,7 +60,7 @@ fn comparison(a: &Expr, op: CompareOp, b: &Expr) -> Option<Expr> {
             Ge => a >= b,
             In | NotIn => return None,
         };
-        return Some(Expr::constant(Value::Bool(holds)));
+        return Some(holds.into());
     }
     let (a, op, b) = match op {
         Gt => (a, Ge, less_one(b)?),
@@ -44,7 +69,7 @@ fn comparison(a: &Expr, op: CompareOp, b: &Expr) -> Option<Expr> {
         Ge => (less_one(a)?, Gt, b),
         _ => return None,
     };
-    Some(Expr::new(ExprKind::Compare(a.clone().into(), vec![(op, b.clone())]), Type::Bool))
+    Some(a.clone().compare(op, b))
 }
 
 /// `x`, if the expression is `x - 1`.
