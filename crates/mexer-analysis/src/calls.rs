@@ -92,6 +92,7 @@ impl Analysis<'_> {
             self.calls.pass += 1;
             let result = work(self);
             if !self.calls.changed {
+                self.facts.call_depth = self.facts.call_depth.max(self.calls.depth());
                 return result;
             }
         }
@@ -129,6 +130,12 @@ impl Analysis<'_> {
 }
 
 impl Calls {
+    /// A bound on the calls that are open at once. Without a cycle, no context is open twice.
+    fn depth(&self) -> u64 {
+        let all = self.contexts.values().flatten();
+        if all.clone().any(|context| context.cyclic) { u64::MAX } else { all.count() as u64 }
+    }
+
     fn context(&mut self, helper: usize, index: usize) -> &mut Context {
         &mut self.contexts.entry(helper).or_default()[index]
     }

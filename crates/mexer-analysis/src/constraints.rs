@@ -1,75 +1,124 @@
-//! What the `where` conditions say about lists and numbers.
+//! What conditions that are known to hold say about lists and numbers.
+//!
+//! Each comparison narrows one side by the range of the other. A condition of a form that is not
+//! understood narrows nothing.
+
+use std::collections::HashMap;
 
 use mexer_lang::{
-    Builtin, Clause, Domain, Expr, ExprKind, Input, Read, Rules, Slot, Start, Type, Value,
+    ArithOp, Builtin, Clause, CompareOp, Domain, Expr, ExprKind, Input, Kind, Read, Rules, Slot,
+    Start, Type,
 };
 
-use super::narrow::allowed;
-use super::{Analysis, Env, Facts, Interval, Range};
+use crate::narrow::allowed;
+use crate::{Analysis, End, Env, Facts, Interval, Range};
+
+/// A chain `a <= b`, `b <= c`, ... written in the worst order needs one round for each link.
+const ROUNDS: usize = 8;
 
 impl Env {
     /// Narrows the globals to those that are positions.
     pub fn keep_positions(&mut self, rules: &Rules) {
+        self.admit(rules);
+        let Some(condition) = &rules.position_where else { return };
+        let mut facts = Facts::default();
+        let params = &self.globals[..rules.param_count];
+        let analysis = Analysis::new(&mut facts, &rules.helpers, params);
+        Constraints::new(analysis, Vec::new())
+            .propagate(self, |this, env| this.assume(condition, env));
+    }
+
+    /// Narrows the globals to the values that their kinds allow.
+    pub fn admit(&mut self, rules: &Rules) {
         for (range, variable) in self.globals.iter_mut().zip(&rules.variables) {
             *range = range.admitted(&variable.kind);
         }
-        let mut facts = Facts::default();
-        let analysis =
-            Analysis::new(&mut facts, &rules.helpers, &self.globals[..rules.param_count]);
-        let mut constraints = Constraints { analysis, input: None, index: None };
-        let mut inner = Env { globals: self.globals.clone(), ..Env::default() };
-        for condition in rules.position_where.iter().cycle().take(3) {
-            constraints.assume(condition, &mut inner);
-        }
-        self.globals = inner.globals;
     }
 
-    /// Narrows the fields and the params by what the rules ask of a test.
-    pub(super) fn keep_tests(&mut self, rules: &Rules, input: &Input) {
+    /// Narrows the fields and the params by the input's `where` and, with `playable`, by the need
+    /// to start a position.
+    pub(crate) fn keep_tests(&mut self, rules: &Rules, input: &Input, playable: bool) {
+        let mut lengths = Vec::new();
+        for read in input.header.iter().chain(&input.test) {
+            if let Read::Rows { columns, count } = read {
+                lengths.extend(columns.iter().map(|&column| (column, count)));
+            }
+        }
         let mut facts = Facts::default();
         let analysis = Analysis::new(&mut facts, &rules.helpers, &self.globals);
-        Constraints { analysis, input: Some(input), index: None }.pass(rules, input, self);
+        Constraints::new(analysis, lengths).propagate(self, |this, env| {
+            for (i, value) in input.params.iter().enumerate() {
+                env.globals[i] = this.range(value, env);
+            }
+            if playable {
+                env.admit(rules);
+                rules.param_where.iter().for_each(|all| this.assume(all, env));
+            }
+            input.constraint.iter().for_each(|all| this.assume(all, env));
+            if playable {
+                this.assume_start(rules, input, env);
+            }
+        });
     }
 }
 
-/// Narrows lists as well as integers, by conditions that are known to hold.
-struct Constraints<'a> {
+pub struct Constraints<'a> {
     analysis: Analysis<'a>,
-    input: Option<&'a Input>,
-    /// Inside `all([... for i in 0..n])`: the end `n`.
-    index: Option<&'a Expr>,
+    /// The list fields that are read as rows, with their number.
+    lengths: Vec<(usize, &'a Expr)>,
+    /// How each element of a list compares with the next.
+    pub orders: HashMap<Slot, CompareOp>,
+    /// Inside `all([... for i in from..to])`: that range.
+    indices: Option<&'a Domain>,
 }
 
 impl<'a> Constraints<'a> {
-    fn pass(&mut self, rules: &'a Rules, input: &'a Input, env: &mut Env) {
-        for read in input.header.iter().chain(&input.test) {
-            let Read::Rows { columns, count } = read else { continue };
-            for &column in columns {
+    pub fn new(analysis: Analysis<'a>, lengths: Vec<(usize, &'a Expr)>) -> Self {
+        Self { analysis, lengths, orders: HashMap::new(), indices: None }
+    }
+
+    /// Repeats `assume` while it teaches something.
+    pub fn propagate(&mut self, env: &mut Env, mut assume: impl FnMut(&mut Self, &mut Env)) {
+        for _ in 0..ROUNDS {
+            let before = (env.clone(), self.orders.len());
+            for (field, count) in self.lengths.clone() {
                 let rows = self.range(count, env).int();
-                if let Range::Sequence(length, _) = &mut env.fields[column] {
+                if let Range::Sequence(length, _) = &mut env.fields[field] {
                     *length = length.meet(&rows);
                     self.bound(count, &length.clone(), env);
                 }
             }
+            assume(self, env);
+            if *env == before.0 && self.orders.len() == before.1 {
+                break;
+            }
         }
-        for (i, (param, value)) in rules.params().iter().zip(&input.params).enumerate() {
-            env.globals[i] = self.range(value, env).admitted(&param.kind);
-        }
-        rules.param_where.iter().chain(&input.constraint).for_each(|all| self.assume(all, env));
+    }
+
+    fn assume_start(&mut self, rules: &'a Rules, input: &'a Input, env: &mut Env) {
         let mut values: Vec<&Expr> = input.params.iter().collect();
         let mut start = Env { globals: env.globals.clone(), ..Env::default() };
         match &input.start {
             Start::One(exprs) => {
                 values.extend(exprs);
                 start.globals.extend(exprs.iter().map(|expr| self.range(expr, env)));
-                start.keep_positions(rules);
+                start.admit(rules);
+                rules.position_where.iter().for_each(|all| self.assume(all, &mut start));
             }
             Start::Split(parts) => self.bound_items(parts, &Interval::NATURAL, env),
         }
-        for (value, range) in values.into_iter().zip(&start.globals) {
-            match range {
-                Range::Int(interval) => self.bound(value, interval, env),
-                _ => self.bound_items(value, &range.item().int(), env),
+        for (i, (value, range)) in values.into_iter().zip(&start.globals).enumerate() {
+            if let Range::Int(interval) = range {
+                self.bound(value, interval, env);
+                continue;
+            }
+            self.bound_items(value, &range.item().int(), env);
+            self.bound_length(value, &range.length(), env);
+            if rules.variables[i].kind == Kind::List
+                && let (Some(slot), Some(&order)) =
+                    (slot_of(value), self.orders.get(&Slot::Global(i)))
+            {
+                self.orders.entry(slot).or_insert(order);
             }
         }
     }
@@ -78,21 +127,23 @@ impl<'a> Constraints<'a> {
         self.analysis.settle(|analysis| analysis.range(expr, env))
     }
 
-    fn assume(&mut self, condition: &'a Expr, env: &mut Env) {
+    pub fn assume(&mut self, condition: &'a Expr, env: &mut Env) {
         for part in condition.conjuncts() {
             match &part.kind {
                 ExprKind::Compare(first, links) => {
                     let lefts = [&**first].into_iter().chain(links.iter().map(|link| &link.1));
-                    for (left, (op, right)) in lefts.zip(links).filter(|(e, _)| e.ty == Type::Int) {
-                        let [a, b] = allowed(*op, &self.range(left, env), &self.range(right, env));
-                        self.bound(left, &a, env);
-                        self.bound(right, &b, env);
+                    for (left, (op, right)) in lefts.zip(links) {
+                        self.compare(left, *op, right, env);
                     }
                 }
-                ExprKind::Builtin(Builtin::All, args) if self.index.is_none() => {
-                    self.assume_all(&args[0], env);
+                ExprKind::Not(inner)
+                    if let ExprKind::Compare(left, links) = &inner.kind
+                        && let [(op, right)] = &links[..] =>
+                {
+                    self.compare(left, op.negated(), right, env);
                 }
-                _ if self.index.is_some() => {}
+                _ if self.indices.is_some() => {}
+                ExprKind::Builtin(Builtin::All, args) => self.assume_all(&args[0], env),
                 _ => {
                     if let [Some(holds), _] = self.analysis.settle(|this| this.branch(part, env)) {
                         *env = holds;
@@ -100,6 +151,21 @@ impl<'a> Constraints<'a> {
                 }
             }
         }
+    }
+
+    fn compare(&mut self, left: &Expr, op: CompareOp, right: &Expr, env: &mut Env) {
+        self.note_order(left, op, right);
+        if left.ty != Type::Int {
+            return;
+        }
+        let ranges = [left, right].map(|side| self.range(side, env));
+        if op == CompareOp::NotIn {
+            let [_, items] = allowed(CompareOp::Ne, &ranges[0], &ranges[1].item());
+            return self.bound_whole(right, &items, env);
+        }
+        let [a, b] = allowed(op, &ranges[0], &ranges[1]);
+        self.bound(left, &a, env);
+        self.bound(right, &b, env);
     }
 
     fn assume_all(&mut self, list: &'a Expr, env: &mut Env) {
@@ -112,12 +178,10 @@ impl<'a> Constraints<'a> {
                 self.assume(body, &mut inner);
                 self.bound_items(list, &inner.locals[env.locals.len()].int(), env);
             }
-            Domain::Range { from, to, .. }
-                if env.locals.is_empty() && *from == Expr::constant(Value::int(0)) =>
-            {
-                self.index = Some(to);
+            Domain::Range { .. } if env.locals.is_empty() => {
+                self.indices = Some(domain);
                 self.assume(body, &mut inner);
-                self.index = None;
+                self.indices = None;
                 // There may be no round at all, so only what was learnt of elements is kept.
                 let outer = env.fields.iter_mut().chain(&mut env.globals);
                 for (outer, inner) in outer.zip(inner.fields.iter().chain(&inner.globals)) {
@@ -130,60 +194,83 @@ impl<'a> Constraints<'a> {
         }
     }
 
+    /// Recognises `a[i] < a[i + 1]` over all neighbours.
+    fn note_order(&mut self, a: &Expr, op: CompareOp, b: &Expr) {
+        use CompareOp::*;
+        let (Some((list, i)), Some((other, j))) = (indexed(a), indexed(b)) else { return };
+        let order = match (op, j - i) {
+            (Ne, 1 | -1) if a.ty == Type::Text => Ne,
+            _ if a.ty != Type::Int => return,
+            (Lt | Le | Gt | Ge, 1) => op,
+            (Lt, -1) => Gt,
+            (Le, -1) => Ge,
+            (Gt, -1) => Lt,
+            (Ge, -1) => Le,
+            _ => return,
+        };
+        if let Some(slot) = slot_of(list)
+            && list == other
+            && self.covers(list, i.min(j), i.max(j))
+            && (matches!(order, Lt | Gt) || !self.orders.contains_key(&slot))
+        {
+            self.orders.insert(slot, order);
+        }
+    }
+
+    /// Whether `i + low` starts at 0 and `i + high` ends at the last index of `list`.
+    fn covers(&self, list: &Expr, low: i64, high: i64) -> bool {
+        let Some(Domain::Range { from, to, inclusive }) = self.indices else { return false };
+        from.as_number() == Some(-low)
+            && self.past_length(list, to) == Some(-high - i64::from(*inclusive))
+    }
+
     /// The expression that gives the length of a list field.
     fn rows(&self, list: &Expr) -> Option<&'a Expr> {
-        let (input, ExprKind::Var(_, Slot::Field(field))) = (self.input?, &list.kind) else {
-            return None;
-        };
-        input.header.iter().chain(&input.test).find_map(|read| match read {
-            Read::Rows { columns, count } if columns.contains(field) => Some(count),
-            _ => None,
-        })
+        let slot = slot_of(list)?;
+        self.lengths.iter().find(|(field, _)| Slot::Field(*field) == slot).map(|length| length.1)
     }
 
-    /// Whether `list[index]` runs over the whole list.
-    fn runs_over(&self, list: &Expr, index: &Expr) -> bool {
-        let Some(end) = self.index else { return false };
-        let whole = match &end.kind {
-            ExprKind::Builtin(Builtin::Len, of) => {
-                of[0] == *list
-                    || self.rows(list).is_some_and(|rows| self.rows(&of[0]) == Some(rows))
-            }
-            _ => self.rows(list) == Some(end),
-        };
-        whole && matches!(index.kind, ExprKind::Var(_, Slot::Local(0)))
+    /// The `d` for which `expr` is the length of `list` plus `d`.
+    fn past_length(&self, list: &Expr, expr: &Expr) -> Option<i64> {
+        let (base, offset) = with_offset(expr);
+        if let ExprKind::Builtin(Builtin::Len, of) = &base.kind {
+            let same_rows = self.rows(list).is_some_and(|rows| self.rows(&of[0]) == Some(rows));
+            return (of[0] == *list || same_rows).then_some(offset);
+        }
+        let (count, own) = with_offset(self.rows(list)?);
+        (count == base).then_some(offset - own)
     }
 
+    /// Records that the integer `expr` lies in `allowed`.
     fn bound(&mut self, expr: &Expr, allowed: &Interval, env: &mut Env) {
         if allowed.is_empty() {
             return;
         }
         match &expr.kind {
             ExprKind::Var(..) => _ = self.analysis.restrict(expr, allowed, env),
-            ExprKind::Index(list, index) if self.runs_over(list, index) => {
-                self.bound_items(list, allowed, env);
-            }
-            // A loop may have no round, so it says nothing of a list that it does not run over.
-            ExprKind::Builtin(Builtin::MaxOf | Builtin::MinOf | Builtin::Sum, _)
-                if self.index.is_some() => {}
+            ExprKind::Index(list, index) => match indexed(expr) {
+                Some((_, offset)) if self.covers(list, offset, offset) => {
+                    self.bound_items(list, allowed, env);
+                }
+                _ if index.as_number() == Some(0) => self.bound_end(list, true, allowed, env),
+                _ if self.past_length(list, index) == Some(-1) => {
+                    self.bound_end(list, false, allowed, env);
+                }
+                _ => {}
+            },
+            ExprKind::Builtin(Builtin::Last, of) => self.bound_end(&of[0], false, allowed, env),
             ExprKind::Builtin(Builtin::MaxOf, of) => {
-                self.bound_items(&of[0], &allowed.or_less(), env)
+                self.bound_whole(&of[0], &allowed.or_less(), env)
             }
             ExprKind::Builtin(Builtin::MinOf, of) => {
-                self.bound_items(&of[0], &allowed.or_more(), env)
+                self.bound_whole(&of[0], &allowed.or_more(), env)
             }
             ExprKind::Builtin(Builtin::Sum, of) => {
                 if self.range(&of[0], env).item().int().within(&Interval::NATURAL) {
-                    self.bound_items(&of[0], &allowed.or_less(), env);
+                    self.bound_whole(&of[0], &allowed.or_less(), env);
                 }
             }
-            ExprKind::Builtin(Builtin::Len, of) => {
-                if let ExprKind::Var(_, slot) = of[0].kind
-                    && let Some(Range::Sequence(length, _)) = env.slot(slot)
-                {
-                    *length = length.meet(allowed);
-                }
-            }
+            ExprKind::Builtin(Builtin::Len, of) => self.bound_length(&of[0], allowed, env),
             _ => {
                 for (operand, allowed) in self.analysis.operands(expr, allowed, env) {
                     self.bound(operand, &allowed, env);
@@ -192,8 +279,36 @@ impl<'a> Constraints<'a> {
         }
     }
 
+    /// The `first` or last element of a sorted list bounds all of them on one side.
+    fn bound_end(&mut self, list: &Expr, first: bool, allowed: &Interval, env: &mut Env) {
+        if self.range(list, env).length().high <= End::at(1) {
+            return self.bound_whole(list, allowed, env);
+        }
+        let ascends = match (&list.kind, slot_of(list).and_then(|slot| self.orders.get(&slot))) {
+            (ExprKind::Builtin(Builtin::Sorted, _), _) => true,
+            (_, Some(order)) => matches!(order, CompareOp::Lt | CompareOp::Le),
+            _ => return,
+        };
+        let side = if ascends == first { allowed.or_more() } else { allowed.or_less() };
+        self.bound_whole(list, &side, env);
+    }
+
+    fn bound_length(&mut self, list: &Expr, allowed: &Interval, env: &mut Env) {
+        if let Some(Range::Sequence(length, _)) = slot_of(unsorted(list)).and_then(|s| env.slot(s)) {
+            *length = length.meet(allowed);
+        }
+    }
+
+    /// A loop may have no round, so it says nothing of a list that it does not run over.
+    fn bound_whole(&mut self, list: &Expr, allowed: &Interval, env: &mut Env) {
+        if self.indices.is_none() {
+            self.bound_items(list, allowed, env);
+        }
+    }
+
+    /// Records that every element of `list` lies in `allowed`.
     fn bound_items(&mut self, list: &Expr, allowed: &Interval, env: &mut Env) {
-        match &list.kind {
+        match &unsorted(list).kind {
             ExprKind::Var(_, slot) => {
                 if let Some(Range::Sequence(_, item)) = env.slot(*slot)
                     && let Range::Int(known) = &mut **item
@@ -209,4 +324,36 @@ impl<'a> Constraints<'a> {
             _ => {}
         }
     }
+}
+
+fn slot_of(expr: &Expr) -> Option<Slot> {
+    if let ExprKind::Var(_, slot) = expr.kind { Some(slot) } else { None }
+}
+
+/// The list inside any `sorted` and `reversed`, which has the same elements.
+pub fn unsorted(list: &Expr) -> &Expr {
+    match &list.kind {
+        ExprKind::Builtin(Builtin::Sorted | Builtin::Reversed, args) => unsorted(&args[0]),
+        _ => list,
+    }
+}
+
+/// `expr` as something plus a small literal.
+fn with_offset(expr: &Expr) -> (&Expr, i64) {
+    let small = |e: &Expr| e.as_number().filter(|n| i32::try_from(*n).is_ok());
+    let split = match &expr.kind {
+        ExprKind::Arith(ArithOp::Add, a, b) => {
+            small(b).map(|offset| (&**a, offset)).or(small(a).map(|offset| (&**b, offset)))
+        }
+        ExprKind::Arith(ArithOp::Sub, a, b) => small(b).map(|offset| (&**a, -offset)),
+        _ => None,
+    };
+    split.unwrap_or((expr, 0))
+}
+
+/// For `a[i + d]`, where `a` is a variable and `i` is local 0: `a` and `d`.
+fn indexed(expr: &Expr) -> Option<(&Expr, i64)> {
+    let ExprKind::Index(list, index) = &expr.kind else { return None };
+    let (base, offset) = with_offset(index);
+    (slot_of(base) == Some(Slot::Local(0)) && slot_of(list).is_some()).then_some((list, offset))
 }

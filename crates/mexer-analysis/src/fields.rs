@@ -1,7 +1,6 @@
 //! The ranges of a test's fields, read off the constraints, and of the game that it starts.
 
-use mexer_input::Bounds;
-use mexer_lang::{Input, Int, Read, Repeat, Rules, Start, Type};
+use mexer_lang::{Input, Int, Read, Repeat, Rules, Start};
 
 use super::{Analysis, End, Env, Facts, Interval, Range};
 
@@ -18,28 +17,22 @@ pub struct Fields {
 }
 
 impl Fields {
-    /// The bounds that the constraints imply, which may be infinite.
+    /// The bounds that the input's `where` gives by itself, which may be infinite.
+    pub fn written(rules: &Rules, input: &Input) -> Self {
+        let mut env = Env::anything(rules, input.fields.iter().map(|field| &field.ty));
+        env.keep_tests(rules, input, false);
+        Self { env, assumed: Vec::new() }
+    }
+
+    /// The bounds of the tests that meet the constraints and start a position.
     pub fn stated(rules: &Rules, input: &Input) -> Self {
-        let token = |ty: &Type| match ty {
-            Type::Int => Range::Int(Interval::ALL),
-            _ => Range::Sequence(Interval::NATURAL, Range::Opaque.into()),
-        };
-        let anything = |ty: &Type| match ty {
-            Type::List(item) => Range::Sequence(Interval::NATURAL, token(item).into()),
-            _ => token(ty),
-        };
-        let env = Env {
-            fields: input.fields.iter().map(|field| anything(&field.ty)).collect(),
-            globals: rules.params().iter().map(|param| anything(&param.kind.ty())).collect(),
-            locals: Vec::new(),
-        };
-        let mut fields = Self { env, assumed: Vec::new() };
-        fields.use_order(rules);
+        let mut fields = Self::written(rules, input);
         fields.tighten(rules, input);
         fields
     }
 
-    /// The stated bounds, with those usual in contests where there are none.
+    /// The stated bounds, with those usual in contests where there are none. Constraints that
+    /// speak of larger numbers leave every number open.
     pub fn finite(rules: &Rules, input: &Input) -> Self {
         let mut all = Self::stated(rules, input);
         for (i, field) in input.fields.iter().enumerate() {
@@ -51,6 +44,9 @@ impl Fields {
             }
         }
         all.tighten(rules, input);
+        if speaks_of_large_numbers(rules, input) {
+            return all;
+        }
         for (i, field) in input.fields.iter().enumerate() {
             let (interval, name) = match &mut all.env.fields[i] {
                 Range::Int(interval) => (interval, field.name.to_string()),
@@ -66,34 +62,14 @@ impl Fields {
         all
     }
 
-    /// The ends of a sorted list bound all of it, which the generator of tests works out.
-    fn use_order(&mut self, rules: &Rules) {
-        let known = Bounds::of(rules).into_iter().flat_map(|bounds| bounds.fields);
-        for (range, bounds) in self.env.fields.iter_mut().zip(known) {
-            if let (Range::Sequence(_, item), Some(_)) = (range, bounds.order)
-                && let Range::Int(interval) = &mut **item
-            {
-                interval.low = bounds.value.least.map_or(End::Low, End::At);
-                interval.high = bounds.value.greatest.map_or(End::High, End::At);
-            }
-        }
-    }
-
-    /// A few passes carry a bound along a chain such as `a <= b <= n <= 100`.
     fn tighten(&mut self, rules: &Rules, input: &Input) {
-        for _ in 0..6 {
-            let before = self.env.clone();
-            self.env.keep_tests(rules, input);
-            if self.env == before {
-                break;
-            }
-        }
+        self.env.keep_tests(rules, input, true);
     }
 
     /// Notes the ranges of the fields, and of what reading them and setting the params evaluates.
     pub fn record(&self, rules: &Rules, input: &Input, facts: &mut Facts) {
         for field in &self.env.fields {
-            facts.hold(&field.int().join(&field.item().int()));
+            facts.hold(&field.numbers());
         }
         let rows = input.header.iter().chain(&input.test).filter_map(|read| match read {
             Read::Rows { count, .. } => Some(count),
@@ -108,6 +84,18 @@ impl Fields {
 
     /// The positions that a test may start, params first, and how many it starts.
     pub fn start(&self, rules: &Rules, input: &Input, facts: &mut Facts) -> (Env, Interval) {
+        let (mut env, count, _) = self.start_values(rules, input, facts);
+        env.keep_positions(rules);
+        (env, count)
+    }
+
+    /// The same with the values that are not positions, and a bound on the steps to compute them.
+    pub fn start_values(
+        &self,
+        rules: &Rules,
+        input: &Input,
+        facts: &mut Facts,
+    ) -> (Env, Interval, u64) {
         let mut analysis = Analysis::new(facts, &rules.helpers, &self.env.globals);
         let (own, count) = analysis.settle(|this| match &input.start {
             Start::One(exprs) => (this.ranges(exprs, &self.env), Interval::point(1)),
@@ -116,10 +104,23 @@ impl Fields {
                 (parts.item().variables(rules), parts.length())
             }
         });
-        let mut env = Env { globals: [self.env.globals.clone(), own].concat(), ..Env::default() };
-        env.keep_positions(rules);
-        (env, count)
+        let env = Env { globals: [self.env.globals.clone(), own].concat(), ..Env::default() };
+        (env, count, analysis.steps)
     }
+}
+
+/// Whether a constant in the constraints is past the usual limit, so that they may allow numbers
+/// past it in a way that is not understood.
+fn speaks_of_large_numbers(rules: &Rules, input: &Input) -> bool {
+    let Some(constraint) = &input.constraint else { return false };
+    let env = Env::anything(rules, input.fields.iter().map(|field| &field.ty));
+    let mut facts = Facts::default();
+    let mut analysis = Analysis::new(&mut facts, &rules.helpers, &env.globals);
+    analysis.settle(|analysis| analysis.range(constraint, &env));
+    let large = |n: &Int| n.abs() > USUAL_NUMBER.into();
+    let bodies = rules.helpers.iter().map(|helper| &helper.body);
+    let mut parts = bodies.chain([constraint]).flat_map(mexer_lang::Expr::walk);
+    parts.any(|part| facts.range(part).int().single().is_some_and(large))
 }
 
 /// Gives `interval` the ends that it lacks, and says so.

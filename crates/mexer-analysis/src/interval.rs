@@ -1,8 +1,9 @@
 //! Intervals of integers, and the operators of the language on them.
 
-use mexer_lang::{ArithOp, Int};
+use mexer_lang::{ArithOp, Int, limits};
 
-/// Past this many binary digits an end counts as infinite, which keeps every operation cheap.
+/// Past this many binary digits, an end of a product or a power of ranges counts as infinite,
+/// which keeps them cheap. Constants are exact up to the limit of the language.
 const MOST_BITS: u64 = 1 << 16;
 
 /// One end of an interval.
@@ -48,7 +49,7 @@ impl End {
 
     fn times(&self, other: &Self) -> Self {
         match (self, other) {
-            (Self::At(a), Self::At(b)) => Self::At(a * b),
+            (Self::At(a), Self::At(b)) if a.bits().min(b.bits()) <= MOST_BITS => Self::At(a * b),
             (Self::At(n), _) | (_, Self::At(n)) if n.is_zero() => Self::at(0),
             _ if self.is_negative() == other.is_negative() => Self::High,
             _ => Self::Low,
@@ -65,12 +66,12 @@ impl End {
     }
 
     /// A power of an end that is not negative.
-    fn power(&self, exponent: &Self) -> Self {
+    fn power(&self, exponent: &Self, most_bits: u64) -> Self {
         let exponent = exponent.count();
         match self {
             _ if exponent == 0 => Self::at(1),
             Self::At(base) if base.bits() <= 1 => self.clone(),
-            Self::At(base) if (base.bits() - 1).saturating_mul(exponent) <= MOST_BITS => {
+            Self::At(base) if (base.bits() - 1).saturating_mul(exponent) <= most_bits => {
                 Self::At(base.pow(exponent as u32))
             }
             _ => Self::High,
@@ -100,7 +101,7 @@ impl Interval {
         if low > high {
             return Self::EMPTY;
         }
-        let huge = |end: &End| end.finite().is_none_or(|n| n.bits() > MOST_BITS);
+        let huge = |end: &End| end.finite().is_none_or(|n| n.bits() > limits::INTEGER_BITS);
         let low = match huge(&low) {
             true if low.is_negative() => End::Low,
             true => End::at(1),
@@ -140,6 +141,31 @@ impl Interval {
 
     pub fn within(&self, other: &Self) -> bool {
         self.meet(other) == *self
+    }
+
+    pub fn contains(&self, n: &Int) -> bool {
+        !self.is_empty()
+            && self.least().is_none_or(|least| least <= n)
+            && self.greatest().is_none_or(|greatest| n <= greatest)
+    }
+
+    /// Whether no member is negative.
+    pub fn is_natural(&self) -> bool {
+        !self.low.is_negative()
+    }
+
+    pub fn least(&self) -> Option<&Int> {
+        self.low.finite()
+    }
+
+    pub fn greatest(&self) -> Option<&Int> {
+        self.high.finite()
+    }
+
+    /// The member nearest to `n`, or `n` if there is none.
+    pub fn clamp(&self, n: Int) -> Int {
+        let n = self.greatest().cloned().into_iter().fold(n, Int::min);
+        self.least().cloned().into_iter().fold(n, Int::max)
     }
 
     /// Its only member.
@@ -235,12 +261,14 @@ impl Interval {
         if exponent.is_empty() {
             return Self::EMPTY;
         }
-        let high = self.magnitude().max(End::at(1)).power(&exponent.high);
+        let constant = self.single().and(exponent.single()).is_some();
+        let most = if constant { limits::INTEGER_BITS } else { MOST_BITS };
+        let high = self.magnitude().max(End::at(1)).power(&exponent.high, most);
         let even = exponent.single().is_some_and(|n| n.trailing_zeros() != Some(0));
         let low = match self.low.is_negative() {
             true if even => End::at(0),
             true => high.negated(),
-            false => self.low.power(&exponent.low).min(self.low.power(&exponent.high)),
+            false => self.low.power(&exponent.low, most).min(self.low.power(&exponent.high, most)),
         };
         Self::new(low, high)
     }

@@ -1,23 +1,36 @@
-//! Interval analysis: bounds on every value that an expression can take.
+//! Facts about rules that need no search.
 //!
-//! This is abstract interpretation. Conditions narrow the variables that they compare, and a
-//! helper is followed once for each list of argument ranges, up to a cap. The bounds choose the
-//! integer type of an emitted program, and size its exact search.
+//! The base is interval analysis, a form of abstract interpretation. Conditions narrow the
+//! variables that they compare, and a helper is followed once for each list of argument ranges, up
+//! to a cap. On it stand the bounds of a test ([`Fields`], [`Bounds`]), the positions that play can
+//! reach ([`Reach`], [`count_positions`]), an order that every move follows ([`Changes`]), and
+//! whether the rules can fail ([`may_fail`]).
 
 #![forbid(unsafe_code)]
 
+mod bounds;
 mod calls;
 mod constraints;
+mod count;
+mod faults;
 mod fields;
 mod interval;
 mod narrow;
+mod order;
 mod range;
+mod reach;
 
 use std::collections::HashMap;
 
-use mexer_lang::{ArithOp, Builtin, Clause, Domain, Expr, ExprKind, Helper, Slot, Type};
+use mexer_lang::{ArithOp, Builtin, Clause, Domain, Expr, ExprKind, Helper, Rules, Slot, Type};
 
+pub use bounds::{Bounds, FieldBounds};
+pub use constraints::unsorted;
+pub use count::count_positions;
+pub use faults::may_fail;
 pub use fields::Fields;
+pub use order::Changes;
+pub use reach::Reach;
 pub use interval::{End, Interval};
 pub use range::Range;
 
@@ -30,6 +43,13 @@ pub struct Env {
 }
 
 impl Env {
+    /// Any params, and any fields of these types.
+    fn anything<'t>(rules: &Rules, fields: impl Iterator<Item = &'t Type>) -> Self {
+        let params = rules.params().iter().map(|param| Range::anything(&param.kind.ty()));
+        let fields = fields.map(Range::anything).collect();
+        Self { globals: params.collect(), fields, locals: Vec::new() }
+    }
+
     fn slot(&mut self, slot: Slot) -> Option<&mut Range> {
         match slot {
             Slot::Global(i) => self.globals.get_mut(i),
@@ -45,6 +65,7 @@ pub struct Facts {
     ranges: HashMap<*const Expr, Range>,
     largest: Option<End>,
     unbounded: bool,
+    call_depth: u64,
 }
 
 impl Facts {
@@ -70,6 +91,11 @@ impl Facts {
     /// The binary digits of the largest integer that has a bound, with room to step past it.
     pub fn bits(&self) -> u64 {
         self.largest.as_ref().and_then(End::finite).map_or(0, |n| (n + &2.into()).bits())
+    }
+
+    /// A bound on how many calls of helpers are open at once.
+    pub fn call_depth(&self) -> u64 {
+        self.call_depth
     }
 
     /// Whether some integer has no known bound.
@@ -176,7 +202,7 @@ impl<'a> Analysis<'a> {
                 let (count, item) = self.each(clauses, env, |this, env| this.range(item, env));
                 Range::sequence(count, item.unwrap_or(Range::Never))
             }
-            ExprKind::Builtin(builtin, args) => self.builtin(*builtin, args, env),
+            ExprKind::Builtin(builtin, args) => self.builtin(*builtin, args, &expr.ty, env),
             ExprKind::Call(_, helper, args) => {
                 let args = self.ranges(args, env);
                 self.call(*helper, args)
@@ -238,13 +264,18 @@ impl<'a> Analysis<'a> {
         }
     }
 
-    fn builtin(&mut self, builtin: Builtin, args: &[Expr], env: &Env) -> Range {
+    fn builtin(&mut self, builtin: Builtin, args: &[Expr], ty: &Type, env: &Env) -> Range {
         use Builtin::*;
         let ranges = self.ranges(args, env);
         let (x, length, item) = (ranges[0].int(), ranges[0].length(), ranges[0].item());
         let ints = ranges.iter().map(Range::int);
         let bits = Interval::up_to(x.magnitude().map(|n| n.bits().into()));
-        let root = x.magnitude().map(|n| n.isqrt().unwrap_or(mexer_lang::Int::ZERO));
+        let root = match builtin {
+            Isqrt | IsPrime | Divisors | Factors => {
+                x.magnitude().map(|n| n.isqrt().unwrap_or(mexer_lang::Int::ZERO))
+            }
+            _ => End::High,
+        };
         self.spend(match builtin {
             Len | Last => 0,
             IsPrime | Divisors | Factors => root.count().min(100_000),
@@ -283,6 +314,11 @@ impl<'a> Analysis<'a> {
             Last => return element(&args[0].ty, &ranges[0]),
             Remove => return Range::sequence(length.shifted(-1), item),
             Distinct => return Range::sequence(Interval::up_to(length.high), item),
+            #[allow(unreachable_patterns, reason = "a new built-in needs no entry to be sound")]
+            _ => {
+                self.spend(u64::MAX);
+                return Range::anything(ty);
+            }
         })
     }
 }

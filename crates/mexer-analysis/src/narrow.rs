@@ -97,12 +97,23 @@ impl Analysis<'_> {
             ExprKind::Builtin(Builtin::Max, args) => each(args, allowed.or_less()),
             ExprKind::Builtin(Builtin::Min, args) => each(args, allowed.or_more()),
             ExprKind::Builtin(Builtin::Abs, args) => each(args, allowed.join(&allowed.negated())),
+            ExprKind::Builtin(Builtin::Bitlen, args) => {
+                let past = Interval::point(2).apply(ArithOp::Pow, allowed);
+                each(args, past.shifted(-1).or_less())
+            }
+            ExprKind::Builtin(Builtin::Isqrt, args) => {
+                let past = allowed.shifted(1).apply(ArithOp::Mul, &allowed.shifted(1));
+                each(args, past.shifted(-1).or_less())
+            }
             ExprKind::Arith(op, a, b) if is_plain(expr) => {
                 let steps = self.steps;
                 let (x, y) = (self.int(a, env), self.int(b, env));
                 self.steps = steps;
                 let factor = |other: &Interval| match other.within(&Interval::POSITIVE) {
-                    true => allowed.apply(ArithOp::Div, other),
+                    true => {
+                        let rounded_up = allowed.negated().apply(ArithOp::Div, other).negated();
+                        allowed.apply(ArithOp::Div, other).meet(&rounded_up)
+                    }
                     false => Interval::ALL,
                 };
                 let (x, y) = match op {
@@ -113,6 +124,10 @@ impl Analysis<'_> {
                         (allowed.apply(ArithOp::Add, &y), x.apply(ArithOp::Sub, allowed))
                     }
                     ArithOp::Mul => (factor(&y), factor(&x)),
+                    ArithOp::Div if y.within(&Interval::POSITIVE) => {
+                        let rest = Interval::up_to(y.shifted(-1).high);
+                        (allowed.apply(ArithOp::Mul, &y).apply(ArithOp::Add, &rest), Interval::ALL)
+                    }
                     _ => return Vec::new(),
                 };
                 vec![(a, x), (b, y)]

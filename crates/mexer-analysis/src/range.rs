@@ -1,6 +1,6 @@
 //! What is known of a value of any type.
 
-use mexer_lang::{Kind, Value};
+use mexer_lang::{Kind, Type, Value};
 
 use super::{End, Interval};
 
@@ -23,6 +23,23 @@ impl Range {
         let longest = End::at(1_u64 << 32);
         let length = Interval::new(length.low.min(longest.clone()), length.high.min(longest));
         Self::Sequence(length.meet(&Interval::NATURAL), item.into())
+    }
+
+    /// Every value of a type.
+    pub fn anything(ty: &Type) -> Self {
+        match ty {
+            Type::Never => Self::Never,
+            Type::Int => Self::Int(Interval::ALL),
+            Type::Bool => Self::Opaque,
+            Type::Text => Self::Sequence(Interval::NATURAL, Self::Opaque.into()),
+            Type::List(item) => Self::Sequence(Interval::NATURAL, Self::anything(item).into()),
+            Type::Tuple(items) => Self::Tuple(items.iter().map(Self::anything).collect()),
+        }
+    }
+
+    /// The integers in it, or in its elements.
+    pub fn numbers(&self) -> Interval {
+        self.int().join(&self.item().int())
     }
 
     pub fn of(value: &Value) -> Self {

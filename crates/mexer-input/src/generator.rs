@@ -5,7 +5,8 @@ use mexer_lang::{Budget, CompareOp, Error, ExprKind, Int, Rules, Scope, Value, l
 
 use super::draw::{self, Window};
 use super::repair::Repair;
-use super::{Interval, Space};
+use super::Space;
+use mexer_analysis::Interval;
 use crate::ColumnKind;
 
 /// Fresh draws before a scale is given up.
@@ -190,12 +191,12 @@ impl<'a> Generator<'a> {
             return length_window(bounds, scale);
         }
         let spread = if self.space.columns[column].is_param { &scale.param } else { &scale.value };
-        let least = match &bounds.least {
+        let least = match bounds.least() {
             Some(least) if least.is_negative() => bounds.clamp(-spread),
             _ => bounds.clamp(Int::ZERO),
         };
         let far = &least.clone().max(Int::ZERO) + spread;
-        let top = match &bounds.greatest {
+        let top = match bounds.greatest() {
             Some(_) => bounds.clamp(far),
             None if *spread == Scale::limits().value => least.clone().max(UNBOUNDED.0.into()),
             None => far,
@@ -214,7 +215,7 @@ impl<'a> Generator<'a> {
             let (Some(order), Some(mut items)) = (bounds.order, integers(value)) else { continue };
             items.sort_unstable();
             if matches!(order, CompareOp::Lt | CompareOp::Gt) {
-                draw::spread(&mut items, bounds.value.greatest.as_ref());
+                draw::spread(&mut items, bounds.value.greatest());
             }
             if matches!(order, CompareOp::Gt | CompareOp::Ge) {
                 items.reverse();
@@ -227,7 +228,7 @@ impl<'a> Generator<'a> {
 fn length_window(bounds: &Interval, scale: &Scale) -> Window {
     let least = bounds.clamp(Int::ZERO);
     let spread =
-        if bounds.greatest.is_some() { scale.length } else { scale.length.min(UNBOUNDED.1) };
+        if bounds.greatest().is_some() { scale.length } else { scale.length.min(UNBOUNDED.1) };
     Window { span: &bounds.clamp(&least + &spread.into()) - &least, least }
 }
 

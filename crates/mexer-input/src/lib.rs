@@ -1,11 +1,12 @@
 //! What the constraints of a game allow: bounds on each field, and random tests within them.
 //!
 //! ```
-//! use mexer_input::{Bounds, Generator, Scale};
-//! use mexer_lang::{Budget, Int, Rules};
+//! use mexer_input::{Generator, Scale, Space};
+//! use mexer_lang::{Budget, Int, Rules, Scope};
 //!
 //! let rules = Rules::parse("position x, y\nmove: x -= 1\ninput x, y where x < y <= 100")?;
-//! assert_eq!(Bounds::of(&rules)?.fields[0].value.greatest, Some(Int::from(99)));
+//! let bounds = Space::of(&rules, Scope::Input)?.bounds;
+//! assert_eq!(bounds.fields[0].value.greatest(), Some(&Int::from(99)));
 //! let test = Generator::new(&rules, 1)?.test(&Scale::limits(), &Budget::unlimited());
 //! assert!(test.is_some_and(|fields| fields[0] < fields[1]));
 //! # Ok::<(), mexer_lang::Error>(())
@@ -13,21 +14,17 @@
 
 #![forbid(unsafe_code)]
 
-mod bounds;
 mod column;
 mod draw;
 mod format;
 mod generator;
-mod interval;
 mod mutate;
 mod repair;
 pub mod rewrite;
 mod space;
 
-pub use bounds::{Bounds, FieldBounds};
 pub use column::{Column, ColumnKind};
 pub use draw::up_to;
 pub use format::{Test, input_of, read_tests, write_tests};
 pub use generator::{Generator, Scale};
-pub use interval::Interval;
 pub use space::{Space, numbers};

@@ -1,11 +1,11 @@
 //! The rows that a formula ranges over: the positions of a game, or the tests of its judge.
 
+use mexer_analysis::Bounds;
 use mexer_lang::{
     Budget, Builtin, Clause, Domain, Error, EvalError, Evaluator, Expr, ExprKind, Input, Int, Kind,
     Read, Repeat, Rules, Scope, Slot, Start, Type, Value,
 };
 
-use super::{Bounds, bounds};
 use crate::rewrite::{inlined, not_negative, with_globals};
 use crate::{Column, ColumnKind};
 
@@ -85,7 +85,7 @@ impl<'a> Space<'a> {
             values.push(Expr::new(field, variable.kind.ty()));
         }
         space.require(rules.param_where.iter().chain(&rules.position_where), &values);
-        space.bounds = bounds::infer(&space, &naturals(&values));
+        space.bounds = space.infer(&naturals(&values));
         space
     }
 
@@ -118,8 +118,21 @@ impl<'a> Space<'a> {
             }
             Start::One(_) => {}
         }
-        space.bounds = bounds::infer(&space, &implied);
+        space.bounds = space.infer(&implied);
         space
+    }
+
+    /// The bounds of the columns, where the `implied` conditions hold too.
+    fn infer(&self, implied: &[Expr]) -> Bounds {
+        let field = |(i, column): (usize, &Column)| match column.kind {
+            ColumnKind::Int => (Type::Int, false),
+            ColumnKind::Text(_) if self.word_lists.contains(&i) => (Type::list(Type::Text), false),
+            ColumnKind::Text(_) => (Type::Text, false),
+            _ => (Type::list(Type::Int), column.kind == ColumnKind::Bag),
+        };
+        let fields: Vec<_> = self.columns.iter().enumerate().map(field).collect();
+        let conditions: Vec<_> = implied.iter().chain(&self.conditions).collect();
+        Bounds::infer(self.rules, &fields, &self.lengths, &conditions)
     }
 
     fn read(&mut self, input: &Input) {

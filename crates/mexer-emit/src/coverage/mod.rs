@@ -4,11 +4,7 @@
 //! analysis bounds the positions and moves that a search from any start can meet.
 
 mod answers;
-mod count;
-mod faults;
-mod order;
 mod plan;
-mod reach;
 
 use std::fmt;
 use std::sync::Arc;

@@ -2,11 +2,7 @@
 
 use mexer_lang::{Expr, ExprKind, Input, Outcome, Read, Repeat, Rules, Slot, Start};
 
-use super::count::count_positions;
-use super::faults::may_fail;
-use super::order::Changes;
-use super::reach::Reach;
-use mexer_analysis::{Analysis, Facts, Fields, Range};
+use mexer_analysis::{Analysis, Changes, Facts, Fields, Range, Reach, count_positions, may_fail};
 
 /// About a second of compiled code. A step is one operator or one element of a list.
 const MOST_STEPS: u64 = 500_000_000;
@@ -73,10 +69,7 @@ impl Plan {
             .iter()
             .map(|range| range.int().high.count().saturating_add(1))
             .fold(1, u64::saturating_mul);
-        let depth = match changes.all_monotone(ranges.len()) {
-            true => positions.min(ranges.iter().map(extent).fold(0, u64::saturating_add)),
-            false => positions,
-        };
+        let depth = positions;
         let dense =
             ranges.iter().all(|range| matches!(range, Range::Int(_))) && cells <= MOST_CELLS;
         let walk = match &order {
@@ -191,10 +184,3 @@ fn count_tests(rules: &Rules, input: &Input, fields: &Fields) -> Option<u64> {
     }
 }
 
-/// How many times in a row a variable can fall, or rise.
-fn extent(range: &Range) -> u64 {
-    match range {
-        Range::Int(interval) => interval.size(),
-        _ => range.length().high.count().saturating_mul(range.item().int().size().max(1)),
-    }
-}

@@ -136,7 +136,7 @@ impl Sweep {
         for (column, bounds) in space.bounds.fields.iter().enumerate() {
             let counts = space.counters.contains(&column);
             let first = bounds.value.clamp(u32::from(counts).into());
-            let span = bounds.value.greatest.as_ref().and_then(|last| (last - &first).to_u64());
+            let span = bounds.value.greatest().and_then(|last| (last - &first).to_u64());
             spans.push(if counts { 0 } else { span.unwrap_or(u64::MAX) });
             least.push(first);
         }

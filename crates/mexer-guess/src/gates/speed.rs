@@ -28,7 +28,7 @@ pub(super) fn objection(
 ) -> Result<Option<String>, Miss> {
     let input = rules.input.as_ref().ok();
     let space = Space::of(rules, Scope::Input).unwrap_or_else(|_| Space::positions(rules));
-    let lengths = space.bounds.fields.iter().map(|field| match &field.length.greatest {
+    let lengths = space.bounds.fields.iter().map(|field| match field.length.greatest() {
         Some(greatest) => greatest.to_usize().unwrap_or(usize::MAX),
         None => 1000,
     });

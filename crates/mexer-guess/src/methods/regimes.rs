@@ -174,7 +174,7 @@ fn splits(evidence: &Evidence) -> Vec<Split> {
             _ => (format!("len({name})"), &bounds.length),
         };
         let least = range.clamp(Int::ZERO);
-        let span = range.greatest.as_ref().and_then(|greatest| (greatest - &least).to_i64());
+        let span = range.greatest().and_then(|greatest| (greatest - &least).to_i64());
         if let Some(span) = span.filter(|&span| span < STATE_VALUES) {
             for offset in 0..if span == 1 { 1 } else { span + 1 } {
                 add(0, param, term.clone(), equal, (&least + &offset.into()).to_string());

@@ -1,4 +1,4 @@
-use mexer_input::{Bounds, Generator, Scale};
+use mexer_input::{Generator, Scale, Space};
 use mexer_lang::{Budget, Evaluator, Int, Rules, Value};
 
 use crate::contest_games;
@@ -8,8 +8,8 @@ fn with_input(line: &str) -> Rules {
 }
 
 fn range(line: &str, field: usize) -> (Option<i64>, Option<i64>) {
-    let value = Bounds::of(&with_input(line)).unwrap().fields.remove(field).value;
-    (value.least.and_then(|n| n.to_i64()), value.greatest.and_then(|n| n.to_i64()))
+    let value = Space::of(&with_input(line), mexer_lang::Scope::Input).unwrap().bounds.fields.remove(field).value;
+    (value.least().and_then(|n| n.to_i64()), value.greatest().and_then(|n| n.to_i64()))
 }
 
 #[test]
@@ -76,8 +76,8 @@ fn tests_at_the_limits_reach_half_of_the_greatest_length() {
         let test = Generator::new(&rules, 7).unwrap().test(&Scale::limits(), &Budget::unlimited());
         let test = test.unwrap_or_else(|| panic!("no test for {}", rules.name()));
         let longest = test.iter().filter_map(Value::length).max().unwrap_or(0);
-        let bounds = Bounds::of(&rules).unwrap().fields;
-        let allowed = bounds.iter().filter_map(|field| field.length.greatest.clone()).max();
+        let bounds = Space::of(&rules, mexer_lang::Scope::Input).unwrap().bounds.fields;
+        let allowed = bounds.iter().filter_map(|field| field.length.greatest().cloned()).max();
         assert!(Some(Int::from(2 * longest)) >= allowed, "{}: {longest}", rules.name());
     }
 }

@@ -3,7 +3,7 @@
 use mexer_lang::{Builtin, Clause, CompareOp, Domain, Expr, ExprKind, Int, Value};
 
 use super::Repair;
-use crate::bounds::unsorted;
+use mexer_analysis::unsorted;
 use crate::draw::{self, Window};
 use crate::generator::integers;
 use crate::rewrite::{links, mirrored};

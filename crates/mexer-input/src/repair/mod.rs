@@ -140,7 +140,7 @@ impl<'g, 'a> Repair<'g, 'a> {
 
     fn make_distinct(&mut self, column: usize) {
         if let Some(mut items) = integers(&self.row[column]) {
-            let greatest = self.generator.space.bounds.fields[column].value.greatest.as_ref();
+            let greatest = self.generator.space.bounds.fields[column].value.greatest();
             draw::spread(&mut items, greatest);
             self.row[column] = Value::list(items);
         }

@@ -6,7 +6,7 @@ use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Int, Slot, Value};
 
 use super::Repair;
 use crate::ColumnKind;
-use crate::bounds::unsorted;
+use mexer_analysis::unsorted;
 use crate::generator::integers;
 use crate::space::column_of;
 
@@ -131,7 +131,7 @@ impl Repair<'_, '_> {
         }
         // A value that is no length must not drag a list far past the scale.
         let most = 2 * self.scale.length.max(self.row[column].length()?) + 16;
-        let least = space.bounds.fields[column].length.least.as_ref()?.to_usize()?;
+        let least = space.bounds.fields[column].length.least()?.to_usize()?;
         let length =
             goal.to_usize().filter(|&n| n <= mexer_lang::limits::LENGTH.min(least + most))?;
         self.resize(column, length);

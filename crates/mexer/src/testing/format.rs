@@ -1,6 +1,7 @@
 //! Which tests are valid, and how they go into files.
 
-use mexer_input::{Bounds, FieldBounds};
+use mexer_analysis::FieldBounds;
+use mexer_input::Space;
 use mexer_lang::{
     Budget, Builtin, CompareOp, EvalError, Evaluator, Expr, ExprKind, Input, Int, Read, Repeat,
     Rules, Slot, Value,
@@ -72,15 +73,15 @@ impl<'a> Format<'a> {
             _ => Role::Number,
         };
         let roles = input.fields.iter().enumerate().map(role).collect();
-        Ok(Self { rules, input, budget, bounds: Bounds::of(rules)?.fields, roles })
+        Ok(Self { rules, input, budget, bounds: Space::of(rules, mexer_lang::Scope::Input)?.bounds.fields, roles })
     }
 
     /// The least and the greatest value of a field, or of its elements.
     pub fn limits(&self, field: usize) -> [Int; 2] {
         let bounds = &self.bounds[field].value;
-        let least = bounds.least.clone().unwrap_or(Int::ZERO);
+        let least = bounds.least().cloned().unwrap_or(Int::ZERO);
         let greatest =
-            bounds.greatest.clone().unwrap_or_else(|| least.clone().max(USUAL_NUMBER.into()));
+            bounds.greatest().cloned().unwrap_or_else(|| least.clone().max(USUAL_NUMBER.into()));
         [least.min(greatest.clone()), greatest]
     }
 
@@ -95,7 +96,7 @@ impl<'a> Format<'a> {
         let within = |(field, value): (usize, &Value)| {
             let ([least, greatest], bounds) = (self.limits(field), &self.bounds[field]);
             numbers(value).all(|n| (&least..=&greatest).contains(&n))
-                && (bounds.length.greatest.is_some() || value.length().unwrap_or(0) <= USUAL_LENGTH)
+                && (bounds.length.greatest().is_some() || value.length().unwrap_or(0) <= USUAL_LENGTH)
                 && value.as_text().is_none_or(|word| !word.is_empty())
         };
         let mut evaluator = Evaluator::new(self.rules, self.budget);

@@ -169,7 +169,7 @@ impl Sum<'_> {
         let column = space.columns.iter().position(|column| column.name == **own)?;
         let bounds = &space.bounds.fields[column];
         let range = if self.cut == Cut::Elements { &bounds.value } else { &bounds.length };
-        let largest = range.greatest.as_ref().and_then(Int::to_usize)?;
+        let largest = range.greatest().and_then(Int::to_usize)?;
         (evidence.target == Target::Judge && largest < LISTED_SIZES).then_some(largest)
     }
 

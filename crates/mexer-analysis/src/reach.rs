@@ -2,7 +2,7 @@
 
 use mexer_lang::{Effect, Rules};
 
-use mexer_analysis::{Analysis, End, Env, Facts, Interval, Range};
+use crate::{Analysis, End, Env, Facts, Interval, Range};
 
 /// Passes that follow growth exactly, before whatever still grows is taken to be unbounded.
 const PATIENT_PASSES: usize = 3;
@@ -30,9 +30,13 @@ impl Reach {
             }
             std::mem::swap(&mut positions, &mut larger);
         }
-        // The `where` and the guards take back what the widening gave away.
+        // The `where` and the guards take back what the widening gave away, while the box stays closed.
         for _ in 0..PATIENT_PASSES {
-            positions = step(&positions);
+            let smaller = step(&positions);
+            if joined(&smaller, &step(&smaller), false) != smaller {
+                break;
+            }
+            positions = smaller;
         }
         Self { positions: positions.clone(), ..Self::step(rules, &positions, facts) }
     }

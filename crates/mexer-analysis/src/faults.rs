@@ -1,13 +1,14 @@
-//! Whether a sweep may visit positions that play never reaches, without running into an error.
+//! Whether the rules can fail, as by a division by zero, within given ranges.
 
 use mexer_lang::{ArithOp, Builtin, Domain, Expr, ExprKind, MoveRule, Rules, Slot};
 
 use super::order::domain;
-use mexer_analysis::{Facts, Interval};
+use crate::{Facts, Interval};
 
-/// Whether the rules might fail at a position in the box that play never reaches.
+/// Whether the rules might fail, or never end, at some position of the box that gave `facts`.
 pub fn may_fail(rules: &Rules, facts: &Facts) -> bool {
     use Builtin::*;
+    let factorable = Interval::point(u64::MAX).or_less();
     let fallible = |expr: &Expr| match &expr.kind {
         ExprKind::Arith(ArithOp::Div | ArithOp::Mod, _, by) => {
             !facts.always(by, &Interval::POSITIVE)
@@ -18,16 +19,20 @@ pub fn may_fail(rules: &Rules, facts: &Facts) -> bool {
         ExprKind::Builtin(Isqrt | Popcount | Bitlen, args) => {
             !facts.always(&args[0], &Interval::NATURAL)
         }
-        ExprKind::Builtin(Ctz | Divisors | Factors, args) => {
-            !facts.always(&args[0], &Interval::POSITIVE)
+        ExprKind::Builtin(Ctz, args) => !facts.always(&args[0], &Interval::POSITIVE),
+        ExprKind::Builtin(Divisors | Factors, args) => {
+            !facts.always(&args[0], &Interval::POSITIVE.meet(&factorable))
         }
+        ExprKind::Builtin(IsPrime, args) => !facts.always(&args[0], &factorable),
         ExprKind::Builtin(MinOf | MaxOf | Last, args) => {
             facts.range(&args[0]).length().low.count() == 0
         }
         ExprKind::Index(of, index) => {
             !facts.always(index, &Interval::up_to(facts.range(of).length().shifted(-1).low))
         }
-        ExprKind::Builtin(Remove, _) | ExprKind::Slice(..) => true,
+        ExprKind::Builtin(Abs | Gcd | Min | Max | Len | Sum | Xor | GcdOf | Count, _)
+        | ExprKind::Builtin(Sorted | Reversed | Distinct | Any | All, _) => false,
+        ExprKind::Builtin(..) | ExprKind::Slice(..) => true,
         ExprKind::Call(_, i, _) => {
             rules.helpers[*i].body.helpers_called(&rules.helpers).contains(i)
         }
@@ -41,17 +46,15 @@ pub fn may_fail(rules: &Rules, facts: &Facts) -> bool {
         .any(fallible)
         || rules.moves.iter().any(|rule| {
             let mut parts = rule.exprs().into_iter().flat_map(Expr::walk);
-            parts.any(|expr| fallible(expr) && !is_own_index(rules, rule, expr))
+            parts.any(|expr| fallible(expr) && !is_own_index(rule, expr, facts))
         })
 }
 
-/// Whether `expr` is `a[i]` of a param, under `for i in 0..len(a)`.
-fn is_own_index(rules: &Rules, rule: &MoveRule, expr: &Expr) -> bool {
+/// Whether `expr` is `a[i]`, under `for i in 0..len(a)`.
+fn is_own_index(rule: &MoveRule, expr: &Expr, facts: &Facts) -> bool {
     let ExprKind::Index(of, index) = &expr.kind else { return false };
     let ExprKind::Var(_, Slot::Local(i)) = index.kind else { return false };
-    let Some(Domain::Range { from, to, .. }) = domain(rule, i) else { return false };
-    [of, from, to].into_iter().flat_map(Expr::walk).all(|part| match part.kind {
-        ExprKind::Var(_, slot) => matches!(slot, Slot::Global(i) if i < rules.param_count),
-        _ => true,
-    })
+    let Some(Domain::Range { from, to, inclusive: false }) = domain(rule, i) else { return false };
+    facts.always(from, &Interval::NATURAL)
+        && matches!(&to.kind, ExprKind::Builtin(Builtin::Len, args) if args[0] == **of)
 }

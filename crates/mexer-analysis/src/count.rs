@@ -3,7 +3,7 @@
 use mexer_lang::{ArithOp, Builtin, Effect, Expr, ExprKind, Kind, Rules};
 
 use super::order::is_variable;
-use mexer_analysis::{Interval, Range};
+use crate::{Interval, Range};
 
 /// A bound on the positions of one search, and whether it holds only for the `starts` of one test.
 pub fn count_positions(rules: &Rules, ranges: &[Range], starts: u64) -> (u64, bool) {

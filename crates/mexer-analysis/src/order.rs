@@ -4,7 +4,7 @@ use mexer_lang::{
     ArithOp, Builtin, Clause, Domain, Effect, Expr, ExprKind, MoveRule, Rules, Slot, Type,
 };
 
-use mexer_analysis::{End, Facts, Interval};
+use crate::{End, Facts, Interval};
 
 /// How much each variable after the params changes, for each way in which a move can go. For a
 /// sequence only the sign counts: it is that of the length, and then of the sum.
@@ -17,13 +17,6 @@ impl Changes {
 
     pub fn never_grows(&self, variable: usize) -> bool {
         self.0.iter().all(|changes| changes[variable].high <= End::at(0))
-    }
-
-    /// Whether every variable goes one way only.
-    pub fn all_monotone(&self, variables: usize) -> bool {
-        (0..variables).all(|i| {
-            self.never_grows(i) || self.0.iter().all(|changes| !changes[i].low.is_negative())
-        })
     }
 
     /// The variables that decide, most significant first, each with whether moves raise it.
