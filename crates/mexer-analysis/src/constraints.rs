@@ -294,7 +294,8 @@ impl<'a> Constraints<'a> {
     }
 
     fn bound_length(&mut self, list: &Expr, allowed: &Interval, env: &mut Env) {
-        if let Some(Range::Sequence(length, _)) = slot_of(unsorted(list)).and_then(|s| env.slot(s)) {
+        if let Some(Range::Sequence(length, _)) = slot_of(unsorted(list)).and_then(|s| env.slot(s))
+        {
             *length = length.meet(allowed);
         }
     }

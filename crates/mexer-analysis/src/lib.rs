@@ -29,10 +29,10 @@ pub use constraints::unsorted;
 pub use count::count_positions;
 pub use faults::may_fail;
 pub use fields::Fields;
-pub use order::Changes;
-pub use reach::Reach;
 pub use interval::{End, Interval};
+pub use order::Changes;
 pub use range::Range;
+pub use reach::Reach;
 
 /// The range of each variable in scope.
 #[derive(Clone, Debug, Default, PartialEq)]

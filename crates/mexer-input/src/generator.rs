@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use mexer_lang::{Budget, CompareOp, Error, ExprKind, Int, Rules, Scope, Value, limits};
 
+use super::Space;
 use super::draw::{self, Window};
 use super::repair::Repair;
-use super::Space;
-use mexer_analysis::Interval;
 use crate::ColumnKind;
+use mexer_analysis::Interval;
 
 /// Fresh draws before a scale is given up.
 const ATTEMPTS: usize = 12;

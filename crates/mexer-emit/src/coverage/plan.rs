@@ -183,4 +183,3 @@ fn count_tests(rules: &Rules, input: &Input, fields: &Fields) -> Option<u64> {
         _ => None,
     }
 }
-

@@ -50,8 +50,7 @@ pub(super) fn draft(evidence: &mut Evidence, budget: &Budget) -> Result<Option<D
         _ => return Ok(None),
     };
     let ExprKind::Var(_, Slot::Field(field)) = heaps.kind else { return Ok(None) };
-    let limit =
-        evidence.space().bounds.fields[field].value.greatest().and_then(|n| n.to_i64());
+    let limit = evidence.space().bounds.fields[field].value.greatest().and_then(|n| n.to_i64());
     let Some(limit) = limit else {
         return Ok(None);
     };

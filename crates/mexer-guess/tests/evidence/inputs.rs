@@ -8,7 +8,12 @@ fn with_input(line: &str) -> Rules {
 }
 
 fn range(line: &str, field: usize) -> (Option<i64>, Option<i64>) {
-    let value = Space::of(&with_input(line), mexer_lang::Scope::Input).unwrap().bounds.fields.remove(field).value;
+    let value = Space::of(&with_input(line), mexer_lang::Scope::Input)
+        .unwrap()
+        .bounds
+        .fields
+        .remove(field)
+        .value;
     (value.least().and_then(|n| n.to_i64()), value.greatest().and_then(|n| n.to_i64()))
 }
 

@@ -3,11 +3,11 @@
 use mexer_lang::{Builtin, Clause, CompareOp, Domain, Expr, ExprKind, Int, Value};
 
 use super::Repair;
-use mexer_analysis::unsorted;
 use crate::draw::{self, Window};
 use crate::generator::integers;
 use crate::rewrite::{links, mirrored};
 use crate::space::{column_of, columns_in};
+use mexer_analysis::unsorted;
 
 impl Repair<'_, '_> {
     /// Tries to give `condition` the truth value `wanted`.

@@ -6,9 +6,9 @@ use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Int, Slot, Value};
 
 use super::Repair;
 use crate::ColumnKind;
-use mexer_analysis::unsorted;
 use crate::generator::integers;
 use crate::space::column_of;
+use mexer_analysis::unsorted;
 
 impl Repair<'_, '_> {
     /// Gives an element or a letter another value.

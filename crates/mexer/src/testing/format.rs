@@ -73,7 +73,13 @@ impl<'a> Format<'a> {
             _ => Role::Number,
         };
         let roles = input.fields.iter().enumerate().map(role).collect();
-        Ok(Self { rules, input, budget, bounds: Space::of(rules, mexer_lang::Scope::Input)?.bounds.fields, roles })
+        Ok(Self {
+            rules,
+            input,
+            budget,
+            bounds: Space::of(rules, mexer_lang::Scope::Input)?.bounds.fields,
+            roles,
+        })
     }
 
     /// The least and the greatest value of a field, or of its elements.
@@ -96,7 +102,8 @@ impl<'a> Format<'a> {
         let within = |(field, value): (usize, &Value)| {
             let ([least, greatest], bounds) = (self.limits(field), &self.bounds[field]);
             numbers(value).all(|n| (&least..=&greatest).contains(&n))
-                && (bounds.length.greatest().is_some() || value.length().unwrap_or(0) <= USUAL_LENGTH)
+                && (bounds.length.greatest().is_some()
+                    || value.length().unwrap_or(0) <= USUAL_LENGTH)
                 && value.as_text().is_none_or(|word| !word.is_empty())
         };
         let mut evaluator = Evaluator::new(self.rules, self.budget);
