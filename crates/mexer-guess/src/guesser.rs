@@ -271,7 +271,7 @@ impl Progress {
         if !has_enough(evidence, rounds)? {
             return evidence.grow_to(evidence.rounds + 1, budget);
         }
-        let drafts = self.methods.run(method, evidence, budget)?;
+        let Some(drafts) = self.methods.run(method, evidence, budget)? else { return Ok(()) };
         // A method that was cut short has not shown that there is nothing to find.
         budget.check()?;
         for draft in drafts.into_iter().filter(|draft| self.tried.insert(draft.clone())) {

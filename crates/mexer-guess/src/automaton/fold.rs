@@ -11,10 +11,10 @@ use std::ops::{ControlFlow, Range};
 use std::sync::Arc;
 
 use mexer_automata::{Automaton, Formula, Limits, Numeration, Var, satisfy};
-use mexer_lang::{Budget, Exhausted};
+use mexer_lang::{Budget, Exhausted, Fuel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::grid::{Grid, each_cell, each_row};
+use super::grid::{CELLS_PER_CHECK, Grid, each_cell, each_row};
 
 /// Past these the count of states is taken to grow for ever.
 const MAX_STATES: usize = 2500;
@@ -22,6 +22,12 @@ const MAX_TRANSITIONS: usize = 1 << 16;
 
 /// The most states that are weighed against each other for one transition.
 const MAX_CHOICES: usize = 64;
+
+/// The work of reading a digit, of following a letter from a prefix, and of hashing a row of a
+/// block besides its cells.
+const DIGIT: Fuel = Fuel(2);
+const LETTER: Fuel = Fuel(250);
+const ROW: u64 = 15;
 
 /// How the automaton gives the values of the table.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,7 +45,7 @@ pub(super) fn learn(
     reading: Reading,
     budget: &Budget,
 ) -> Result<Option<Automaton>, Exhausted> {
-    let Some(folded) = Blocks::new(grid, numeration, reading).fold(budget)? else {
+    let Some(folded) = Blocks::new(grid, numeration, reading, budget).fold()? else {
         return Ok(None);
     };
     if !fits(&folded, grid, budget)? {
@@ -73,9 +79,11 @@ pub(super) fn fits(automaton: &Automaton, grid: &Grid, budget: &Budget) -> Resul
         places(automaton.numeration()).take_while(|&place| place < end).collect();
     let mut word = vec![0; places.len()];
     let spelled: Vec<u8> = (0..end).flat_map(|number| spell(number, &places)).collect();
+    let digits = places.len() * (automaton.tracks() + 1);
+    budget.charge(DIGIT.times(2 * spelled.len()));
     let verdict = each_cell(&grid.sides, &grid.sides, |index, point| {
-        if index % 4096 == 0
-            && let Err(reason) = budget.check()
+        if index % CELLS_PER_CHECK == 0
+            && let Err(reason) = budget.spend(DIGIT.times(digits * CELLS_PER_CHECK))
         {
             return ControlFlow::Break(Err(reason));
         }
@@ -140,6 +148,7 @@ struct State {
 
 struct Blocks<'a> {
     grid: &'a Grid,
+    budget: &'a Budget,
     numeration: Numeration,
     reading: Reading,
     places: Vec<usize>,
@@ -152,7 +161,7 @@ struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    fn new(grid: &'a Grid, numeration: Numeration, reading: Reading) -> Blocks<'a> {
+    fn new(grid: &'a Grid, numeration: Numeration, reading: Reading, budget: &'a Budget) -> Blocks<'a> {
         let side = grid.inner.iter().copied().max().unwrap_or(1);
         let levels = places(numeration).take_while(|&place| place < side).count() + 1;
         let mut spans = vec![vec![1]; numeration.recurrence().len()];
@@ -171,7 +180,8 @@ impl<'a> Blocks<'a> {
             .map(|_| (0..spans[0][levels - 1]).map(|_| rng.u64(..) | 1).collect())
             .collect();
         let places = places(numeration).take(2 * levels + 4).collect();
-        Blocks { grid, numeration, reading, places, spans, levels, weights }
+        budget.charge(DIGIT.times(tracks * spans[0][levels - 1]));
+        Blocks { grid, budget, numeration, reading, places, spans, levels, weights }
     }
 
     /// The prefix after one more letter, unless no numbers are written so.
@@ -223,6 +233,8 @@ impl<'a> Blocks<'a> {
         let ranges: Vec<Range<usize>> = leads.iter().zip(&self.grid.inner).map(clipped).collect();
         let last = ranges.len() - 1;
         let wanted = self.range(&leads[leads.len() - 1], level);
+        let rows: usize = ranges[..last].iter().map(Range::len).product();
+        self.budget.charge(Fuel(ROW + ranges[last].len() as u64).times(rows) + LETTER / 2);
         let mut hash = 0u64;
         let _: ControlFlow<()> = each_row(&self.grid.sides, &ranges, |row, point| {
             let cells = self.grid.values[row.clone()].iter().zip(&self.weights[last]);
@@ -261,7 +273,7 @@ impl<'a> Blocks<'a> {
     }
 
     /// `None` when the table is too small to tell the states apart, or there are too many.
-    fn fold(&self, budget: &Budget) -> Result<Option<Automaton>, Exhausted> {
+    fn fold(&self) -> Result<Option<Automaton>, Exhausted> {
         let tracks = self.weights.len();
         let letters = self.numeration.radix().pow(tracks as u32);
         let leads = vec![Lead { phase: 0, starts: vec![0; self.places.len()] }; tracks];
@@ -279,7 +291,7 @@ impl<'a> Blocks<'a> {
             return Ok(None);
         }
         while let Some(pending) = folding.queue.pop() {
-            budget.check()?;
+            self.budget.spend(LETTER * 2)?;
             if folding.resolve(&pending).is_none() {
                 return Ok(None);
             }
@@ -313,6 +325,7 @@ impl Folding<'_> {
         if self.states.len() == MAX_STATES || first + self.letters > MAX_TRANSITIONS {
             return None;
         }
+        self.blocks.budget.charge(LETTER.times(self.letters));
         self.table.resize(first + self.letters, None);
         for letter in 0..self.letters {
             if first + letter == 0 {

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use mexer_lang::{Budget, Outcome, Rules};
+use mexer_lang::{Budget, Fuel, Outcome, Rules};
 use mexer_table::{Entry, Request, TableError, tabulate};
 
 use super::Target;
@@ -12,6 +12,11 @@ const MAX_CELLS: usize = 1 << 21;
 
 /// A game of one variable that has shown no pattern by here has too many states to learn.
 const MAX_SIDE: usize = 1 << 17;
+
+/// The work of reading one cell of a table.
+const CELL: Fuel = Fuel(30);
+/// How many cells a loop takes between two checks of the budget.
+pub(super) const CELLS_PER_CHECK: usize = 512;
 
 /// The bounds on the variables: of the whole box, and of the part that may be learned from.
 pub(super) struct Shape {
@@ -103,8 +108,8 @@ impl Grid {
         let (mut values, mut is_position) = (vec![0; cells], vec![false; cells]);
         let mut reach = vec![0; sides.len()];
         let stop = each_cell(&sides, &sides, |index, point| {
-            if index % 4096 == 0
-                && let Err(reason) = budget.check()
+            if index % CELLS_PER_CHECK == 0
+                && let Err(reason) = budget.spend(CELL.times(CELLS_PER_CHECK))
             {
                 return ControlFlow::Break(Err(reason.into()));
             }

@@ -9,17 +9,20 @@ mod cover;
 mod fold;
 mod grid;
 mod periodic;
+mod step;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
 
 use mexer_automata::{Automaton, Numeration};
-use mexer_lang::{Budget, Exhausted, Formula, Rules};
+use mexer_lang::{Budget, Exhausted, Formula, Fuel, Rules};
 use mexer_table::TableError;
 
+use cover::Cover;
 use fold::Reading;
 use grid::{Grid, Schedule};
+pub use step::Step;
 
 /// What is to be learned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,7 +80,7 @@ enum Method {
     Fold(Numeration),
 }
 
-/// A search for patterns that can be paused and resumed.
+/// A search for patterns that works in steps.
 pub struct Learner {
     rules: Rules,
     target: Target,
@@ -85,6 +88,8 @@ pub struct Learner {
     grid: Option<Grid>,
     /// The methods not yet tried on the grid.
     pending: VecDeque<Method>,
+    /// The cover of the grid, while it grows.
+    cover: Option<Cover>,
     /// What was offered and still fits, so that it is not offered again.
     offered: Vec<(Method, Pattern)>,
 }
@@ -105,29 +110,52 @@ impl Learner {
             schedule: Schedule::new(rules.variables.len()),
             grid: None,
             pending: VecDeque::new(),
+            cover: None,
             offered: Vec::new(),
         })
     }
 
-    /// The next pattern, or `None` when larger tables are not worth their cost.
+    /// Does one unit of work: computes a larger table, tries one method on it, or adds one clause
+    /// to a cover. It is done when larger tables are not worth their cost.
     ///
     /// After [`TableError::Exhausted`], another call repeats only the step that was cut short.
+    pub fn step(&mut self, budget: &Budget) -> Result<Step<Learned>, TableError> {
+        budget.check()?;
+        while self.pending.front().is_some_and(|&method| self.is_redundant(method)) {
+            self.pending.pop_front();
+        }
+        let (Some(grid), Some(&method)) = (&self.grid, self.pending.front()) else {
+            return Ok(if self.enlarge(budget)? { Step::Again } else { Step::Done });
+        };
+        let found = match method {
+            Method::Cover => {
+                self.cover = self.cover.take().or_else(|| Cover::new(grid, budget));
+                let step = self.cover.as_mut().map(|cover| cover.step(&self.rules, budget));
+                match step.transpose()? {
+                    Some(Step::Again) => return Ok(Step::Again),
+                    Some(Step::Found(formula)) => Some(Pattern::Formula(formula)),
+                    Some(Step::Done) | None => None,
+                }
+            }
+            Method::Periodic => periodic::learn(grid, budget)?.map(Pattern::Outputs),
+            Method::Fold(numeration) => self.fold(grid, numeration, budget)?,
+        };
+        self.pending.pop_front();
+        self.cover = None;
+        let Some(pattern) = found else { return Ok(Step::Again) };
+        self.offered.push((method, pattern.clone()));
+        let (positions, seen) = (grid.count(&grid.sides), grid.count(&grid.inner));
+        let sizes = grid.sides.clone();
+        Ok(Step::Found(Learned { pattern, sizes, positions, unseen: positions - seen }))
+    }
+
+    /// Takes [steps](Self::step) until one finds a pattern, or none is left.
     pub fn next(&mut self, budget: &Budget) -> Result<Option<Learned>, TableError> {
         loop {
-            budget.check()?;
-            let (Some(grid), Some(&method)) = (&self.grid, self.pending.front()) else {
-                if !self.enlarge(budget)? {
-                    return Ok(None);
-                }
-                continue;
-            };
-            let found = self.apply(method, grid, budget)?;
-            self.pending.pop_front();
-            if let Some(pattern) = found {
-                self.offered.push((method, pattern.clone()));
-                let (positions, seen) = (grid.count(&grid.sides), grid.count(&grid.inner));
-                let sizes = grid.sides.clone();
-                return Ok(Some(Learned { pattern, sizes, positions, unseen: positions - seen }));
+            match self.step(budget)? {
+                Step::Found(learned) => return Ok(Some(learned)),
+                Step::Again => {}
+                Step::Done => return Ok(None),
             }
         }
     }
@@ -178,34 +206,31 @@ impl Learner {
             .into_iter()
             .chain([Method::Periodic])
             .chain(numerations.into_iter().map(Method::Fold));
-        methods
-            .filter(|_| grid.count(&grid.inner) < grid.count(&grid.sides) || grid.is_whole_game())
-            .collect()
+        let can_test = grid.count(&grid.inner) < grid.count(&grid.sides) || grid.is_whole_game();
+        methods.filter(|_| can_test).collect()
     }
 
-    fn apply(
-        &self,
-        method: Method,
-        grid: &Grid,
-        budget: &Budget,
-    ) -> Result<Option<Pattern>, Exhausted> {
-        // Whatever base 2 can say, other numerations would only say again at a higher price.
-        let repeats = |(earlier, _): &(Method, Pattern)| {
+    /// Whether a method would only repeat what was offered. Whatever base 2 can say, other
+    /// numerations would say again at a higher price.
+    fn is_redundant(&self, method: Method) -> bool {
+        self.offered.iter().any(|(earlier, _)| {
             let is_binary = matches!(earlier, Method::Periodic | Method::Fold(Numeration::BINARY));
             *earlier == method || (is_binary && method != Method::Cover)
-        };
-        Ok(match method {
-            _ if self.offered.iter().any(repeats) => None,
-            Method::Cover => cover::learn(&self.rules, grid, budget)?.map(Pattern::Formula),
-            Method::Periodic => periodic::learn(grid, budget)?.map(Pattern::Outputs),
-            Method::Fold(numeration)
-                if self.target != Target::Grundy || grid.values_are_bounded() =>
-            {
-                fold::learn(grid, numeration, Reading::Outputs, budget)?.map(Pattern::Outputs)
-            }
-            Method::Fold(numeration) => {
-                fold::learn(grid, numeration, Reading::Graph, budget)?.map(Pattern::Graph)
-            }
         })
+    }
+
+    fn fold(
+        &self,
+        grid: &Grid,
+        numeration: Numeration,
+        budget: &Budget,
+    ) -> Result<Option<Pattern>, Exhausted> {
+        if self.target == Target::Grundy {
+            budget.charge(Fuel(1).times(grid.values.len()));
+            if !grid.values_are_bounded() {
+                return Ok(fold::learn(grid, numeration, Reading::Graph, budget)?.map(Pattern::Graph));
+            }
+        }
+        Ok(fold::learn(grid, numeration, Reading::Outputs, budget)?.map(Pattern::Outputs))
     }
 }

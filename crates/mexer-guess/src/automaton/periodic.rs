@@ -7,7 +7,7 @@
 use std::ops::{ControlFlow, Range};
 
 use mexer_automata::{Automaton, Limits, Numeration};
-use mexer_lang::{Budget, Exhausted};
+use mexer_lang::{Budget, Exhausted, Fuel};
 
 use super::fold::fits;
 use super::grid::{Grid, each_cell, each_row};
@@ -40,6 +40,7 @@ pub(super) fn learn(grid: &Grid, budget: &Budget) -> Result<Option<Automaton>, E
         cycles.push(cycle);
     }
     let Some(automaton) = product(grid, &cycles) else { return Ok(None) };
+    budget.spend(Fuel(10).times(grid.values.len() + (automaton.states() << cycles.len())))?;
     if !fits(&automaton, grid, budget)? {
         return Ok(None);
     }
@@ -53,10 +54,12 @@ fn cycle(grid: &Grid, axis: usize, budget: &Budget) -> Result<Option<Cycle>, Exh
         return Ok(Some(Cycle { start: extent, length: 1 }));
     }
     let side = grid.inner[axis];
+    let slice = grid.inner.iter().product::<usize>() / side;
     for length in 1..=side / 2 {
-        budget.check()?;
         let last_change = (0..side - length).rfind(|&at| slices_differ(grid, axis, at, length));
         let start = last_change.map_or(0, |at| at + 1);
+        let compared = side - length - start + 1;
+        budget.spend(Fuel(40 + slice as u64).times(compared))?;
         if start + 2 * length <= side && start <= side / 2 {
             return Ok(Some(Cycle { start, length }));
         }

@@ -77,9 +77,8 @@ pub(super) fn fit_with(
         if let Some(recurrence) = &recurrence {
             recurrence.extend(&mut problem, evidence, &shown, budget)?;
         }
-        let candidates = search(&problem, style.effort, budget);
+        let candidates = search(&problem, style.effort, budget)?;
         if candidates.is_empty() {
-            budget.check()?;
             break;
         }
         let is_long = candidates[0].cost > LONG;

@@ -101,23 +101,23 @@ impl Method {
 }
 
 impl Methods {
-    /// The formulas that `method` finds, best first.
+    /// The formulas that `method` finds, best first. `None` if it has more to do: run it again.
     pub fn run(
         &mut self,
         method: Method,
         evidence: &mut Evidence,
         budget: &Budget,
-    ) -> Result<Vec<Draft>, Miss> {
+    ) -> Result<Option<Vec<Draft>>, Miss> {
         let all = evidence.by_size();
-        Ok(match method {
+        Ok(Some(match method {
             Method::Fit(style) => fit::fit(evidence, &all, style, budget)?,
             Method::Patched(style) => patch::fit_patched(evidence, &all, style, budget)?,
-            Method::Regimes(style) => Vec::from_iter(self.regimes.solve(evidence, style, budget)?),
+            Method::Regimes(style) => return self.regimes.step(evidence, style, budget),
             Method::Parts(effort) => parts::drafts(evidence, effort, budget)?,
             Method::Sequence => sequence::drafts(evidence, budget)?,
             Method::Steps => Vec::from_iter(steps::draft(evidence, budget)?),
             Method::Components => Vec::from_iter(components::draft(evidence, budget)?),
             Method::Ranges => Vec::from_iter(ranges::draft(evidence, budget)?),
-        })
+        }))
     }
 }

@@ -4,7 +4,7 @@
 //! least, or capped. A change is believed if many examples fall together under it and all of those
 //! agree. The search then sees only the changed columns.
 
-use mexer_lang::{Budget, Kind, Type, Value};
+use mexer_lang::{Budget, Fuel, Kind, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::Draft;
@@ -17,6 +17,8 @@ use crate::{Miss, Target};
 const COINCIDENCES: usize = 10;
 /// Most changes fail within this many of the smallest examples.
 const FIRST_TRIAL: usize = 150;
+/// The work of copying and looking up one row.
+const ROW: Fuel = Fuel(400);
 
 /// For each column, the expression that replaces it, if any.
 pub(super) type NormalForm = Vec<Option<String>>;
@@ -101,6 +103,7 @@ fn coincidences(
     budget: &Budget,
 ) -> Result<Option<[usize; 2]>, Miss> {
     let Some(rows) = rows(evidence, form, among, budget)? else { return Ok(None) };
+    budget.spend(ROW.times(rows.len()))?;
     let has = |kind| evidence.rules().variables.iter().any(|variable| variable.kind == kind);
     let unordered = has(Kind::Bag) && !has(Kind::List) && evidence.space().lengths.len() <= 1;
     let key = |mut row: Vec<Value>| {

@@ -60,8 +60,7 @@ pub(super) fn drafts(
     let mut problem =
         Problem::new(columns, rows.collect(), Labels::Int(values.values().copied().collect()));
     problem.reserved = [super::fit::reserved(evidence), vec![i.clone()]].concat();
-    let candidates = search(&problem, effort, budget);
-    budget.check()?;
+    let candidates = search(&problem, effort, budget)?;
     let sum = |Draft { text, defs }| Draft {
         text: format!("xor([{text} for {i} in 0..{count}]) == 0"),
         defs,

@@ -107,7 +107,7 @@ fn by_residue(
         let (rows, labels) = class.map(|&(v, total)| (vec![Value::int(v)], total)).unzip();
         let column = Column { name: v.to_owned(), kind: ColumnKind::Int, is_param: false };
         let problem = Problem::new(vec![column], rows, Labels::Int(labels));
-        let found = search(&problem, Effort::Glance, budget).into_iter().next()?;
+        let found = search(&problem, Effort::Glance, budget).ok()?.into_iter().next()?;
         texts.push(found.text);
         defs.extend(found.defs);
     }

@@ -1,11 +1,11 @@
 //! Rules by cases: split the examples on a simple condition, and fit each side apart.
 //!
-//! A side that fits is peeled off, and the rest is split again. Every search is remembered, so an
-//! interrupted call loses only the one in progress.
+//! A side that fits is peeled off, and the rest is split again. Every search is remembered, so the
+//! work is done in steps: each starts again from the top, and runs a few more searches.
 
 use std::collections::BTreeMap;
 
-use mexer_lang::{Budget, Int, Type, Value};
+use mexer_lang::{Budget, Fuel, Int, Type, Value};
 
 use super::Draft;
 use super::draft::values;
@@ -23,6 +23,8 @@ const BRANCHES: usize = 2;
 const FEWEST: usize = 12;
 /// A variable with at most this many values is a state, such as whose turn it is.
 const STATE_VALUES: i64 = 4;
+/// A step starts no search after this much work, plus a quarter of that of the steps before it.
+const STEP: Fuel = Fuel::millis(30);
 
 /// A condition and its negation.
 #[derive(Clone, Debug)]
@@ -36,6 +38,23 @@ struct Split {
 #[derive(Default)]
 pub(super) struct Regimes {
     fitted: BTreeMap<Vec<String>, Attempts>,
+    /// The work of all steps so far.
+    spent: Fuel,
+    /// The work of the searches of this step.
+    searched: Fuel,
+}
+
+/// Why a step ends early.
+enum Stop {
+    /// It has done its share, and more searches are left.
+    Later,
+    Miss(Miss),
+}
+
+impl From<Miss> for Stop {
+    fn from(miss: Miss) -> Self {
+        Self::Miss(miss)
+    }
 }
 
 #[derive(Default)]
@@ -51,13 +70,14 @@ struct Region {
 }
 
 impl Regimes {
-    /// A formula by cases. The higher the effort, the fewer conditions are tried.
-    pub fn solve(
+    /// One step toward a formula by cases; `None` if more steps are needed. The higher the effort,
+    /// the fewer conditions are tried.
+    pub fn step(
         &mut self,
         evidence: &mut Evidence,
         style: Style,
         budget: &Budget,
-    ) -> Result<Option<Draft>, Miss> {
+    ) -> Result<Option<Vec<Draft>>, Miss> {
         let mut splits = splits(evidence);
         splits.retain(|split| split.closed || style.view == View::Plain);
         splits.truncate(match style.effort {
@@ -66,7 +86,12 @@ impl Regimes {
             _ => 4,
         });
         let all = Region { conditions: Vec::new(), among: evidence.by_size() };
-        self.divide(evidence, &all, &splits, style, budget)
+        self.spent = self.spent + std::mem::take(&mut self.searched);
+        match self.divide(evidence, &all, &splits, style, budget) {
+            Ok(found) => Ok(Some(Vec::from_iter(found))),
+            Err(Stop::Later) => Ok(None),
+            Err(Stop::Miss(miss)) => Err(miss),
+        }
     }
 
     fn divide(
@@ -76,7 +101,7 @@ impl Regimes {
         splits: &[Split],
         style: Style,
         budget: &Budget,
-    ) -> Result<Option<Draft>, Miss> {
+    ) -> Result<Option<Draft>, Stop> {
         let mut peels = Vec::new();
         for split in splits {
             let Some([yes, no]) = region.cut(evidence, split, budget)? else { continue };
@@ -114,17 +139,22 @@ impl Regimes {
         region: &Region,
         style: Style,
         budget: &Budget,
-    ) -> Result<Option<Draft>, Miss> {
+    ) -> Result<Option<Draft>, Stop> {
         let attempts = self.fitted.entry(region.conditions.clone()).or_default();
         if let Some(draft) = attempts.found.clone() {
             attempts.found =
                 verified(evidence, Step { draft, recurrence: None }, &region.among, budget)?;
         }
         if attempts.found.is_none() && !attempts.failed.contains(&style) {
+            if self.searched > STEP + self.spent / 4 {
+ return Err(Stop::Later);
+ }
+ let before = budget.spent();
             let mut drafts = fit(evidence, &region.among, style, budget)?;
             if drafts.is_empty() && style.view == View::Recursive {
                 drafts = fit_patched(evidence, &region.among, style, budget)?;
             }
+            self.searched = self.searched + (budget.spent() - before);
             attempts.found = drafts.into_iter().next();
             attempts.failed.extend(attempts.found.is_none().then_some(style));
         }

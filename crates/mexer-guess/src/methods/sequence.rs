@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use mexer_lang::{Budget, Int, Value};
+use mexer_lang::{Budget, Fuel, Int, Value};
 
 use super::Draft;
 use crate::evidence::{Evidence, Label};
@@ -14,6 +14,8 @@ use crate::{Miss, Target};
 const LONGEST_TABLE: usize = 200;
 /// The largest factor of stretching.
 const MOST_STRETCH: i64 = 40;
+/// The work of trying every stretch, most of which fail at once.
+const SCAN: Fuel = Fuel(200_000);
 
 /// The labels of consecutive values of the only variable.
 struct Line {
@@ -26,6 +28,7 @@ struct Line {
 /// The formulas that the sequence suggests, if the rows are one integer.
 pub(super) fn drafts(evidence: &mut Evidence, budget: &Budget) -> Result<Vec<Draft>, Miss> {
     let Some(line) = Line::of(evidence, budget)? else { return Ok(Vec::new()) };
+    budget.spend(SCAN + Fuel(100).times(line.labels.len()))?;
     let name =
         evidence.rules().fresh_name(if line.target == Target::Grundy { "g" } else { "lost" });
     Ok(line.periodic().into_iter().chain(line.stretched(&name)).collect())

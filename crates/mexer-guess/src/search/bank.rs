@@ -1,11 +1,17 @@
 //! Bottom-up enumeration of integer terms, cheapest first, keeping one term for each column of
 //! values. The number of terms roughly doubles with each unit of cost.
 
-use mexer_lang::{Budget, Exhausted};
-use rayon::prelude::*;
+use mexer_lang::{Budget, Exhausted, Fuel};
 use rustc_hash::FxHashSet;
 
+use super::parallel;
 use super::term::{Binary, Term, UNDEFINED, Unary};
+
+/// The work of building one term, besides its values; and of each value.
+const TERM: Fuel = Fuel(400);
+const VALUE: Fuel = Fuel(5);
+/// A batch has at most this many terms, and about this many values.
+const BATCH: (usize, usize) = (1024, 1 << 19);
 
 /// What a term's value depends on. It sets the cost of using the term as an operand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -145,6 +151,8 @@ impl Bank {
     ) -> Result<Self, Exhausted> {
         let mut bank = Self::default();
         seeds.sort_by_key(|seed| seed.cost);
+        let width = seeds.first().map_or(0, |seed| seed.values.len());
+        let batch_size = (BATCH.1 / width.max(1)).clamp(1, BATCH.0);
         let mut seeds = seeds.into_iter().peekable();
         let (mut left, mut digests) = (limits.tried, Vec::new());
         for cost in 0..=limits.cost {
@@ -154,19 +162,19 @@ impl Bank {
             let mut recipes = due.map(Recipe::Seed).chain(derived).peekable();
             bank.levels.push(Default::default());
             while recipes.peek().is_some() {
-                budget.check()?;
-                let batch: Vec<Recipe> = recipes.by_ref().take(1024).collect();
+                let batch: Vec<Recipe> = recipes.by_ref().take(batch_size).collect();
+                budget.spend((TERM + VALUE.times(width)).times(batch.len()))?;
                 let keeps = bank.entries.len() < limits.kept;
-                let cook = |recipe| {
-                    let (hash, entry) = bank.cook(recipe, cost)?;
+                let cook = |at: usize| {
+                    let (hash, entry) = bank.cook(&batch[at], cost)?;
                     Some((hash, digest(&entry, keeps), keeps.then_some(entry)))
                 };
                 // One batch is collected while the next is cooked.
                 let ((), cooked): ((), Vec<_>) = rayon::join(
                     || digests.drain(..).for_each(&mut *collect),
-                    || batch.into_par_iter().with_min_len(32).filter_map(cook).collect(),
+                    || parallel::map(batch.len(), 32, &cook),
                 );
-                for (hash, digested, entry) in cooked {
+                for (hash, digested, entry) in cooked.into_iter().flatten() {
                     if bank.seen.insert(hash) {
                         digests.push(digested);
                         bank.keep(entry);
@@ -247,13 +255,13 @@ impl Bank {
     }
 
     /// The term of a recipe with the hash of its values, unless it is dull or not new.
-    fn cook(&self, recipe: Recipe, cost: u32) -> Option<(u64, Entry)> {
+    fn cook(&self, recipe: &Recipe, cost: u32) -> Option<(u64, Entry)> {
         let is_new = |values: &[i64], role| {
             let hash = (role == Role::Constant || varies(values)).then(|| fingerprint(values));
             hash.filter(|hash| !self.seen.contains(hash))
         };
-        match recipe {
-            Recipe::Seed(entry) => Some((is_new(&entry.values, entry.role)?, entry)),
+        match *recipe {
+            Recipe::Seed(ref entry) => Some((is_new(&entry.values, entry.role)?, entry.clone())),
             Recipe::Unary(op, a) => {
                 let Entry { term, role, values, .. } = &self.entries[a];
                 let values = op.apply(values);

@@ -5,13 +5,13 @@
 //! shares are used side by side: a small one keeps cheap exceptions that explain little by
 //! themselves, and a large one keeps costly steps that explain much.
 
-use mexer_lang::{Budget, Exhausted};
-use rayon::prelude::*;
+use mexer_lang::{Budget, Exhausted, Fuel};
 use rustc_hash::FxHashSet;
 
 use super::fit::Fitter;
 use super::leaves::Priced;
 use super::mask::Mask;
+use super::parallel;
 use super::plan::Beam;
 use super::sample::Sample;
 use super::shelf::{Item, Shelf};
@@ -25,6 +25,10 @@ const HOPES: usize = 4;
 const GUARDS_WEIGHED: usize = 1500;
 /// Lists that cost this much more than the best one are still of interest.
 const SLACK: u32 = 3;
+/// The work of scanning past an item, of scoring one, and of weighing a step.
+const SCANNED: Fuel = Fuel(1);
+const SCORED: Fuel = Fuel(15);
+const WEIGHED: Fuel = Fuel(150);
 
 #[derive(Clone)]
 pub(super) struct Step {
@@ -163,15 +167,14 @@ impl<'a> Search<'a> {
         let mut outcome = Outcome::default();
         let mut lists = vec![Partial { steps: Vec::new(), cost: 0, rest: rows }];
         for depth in 0..=self.beam.depth {
-            let fit = |list: &Partial| budget.check().map(|()| self.fitter.fit(list.rest));
-            let fits: Result<Vec<_>, _> =
-                lists.par_iter().take(self.beam.fitted.min(2)).map(fit).collect();
-            self.beam.fitted -= self.beam.fitted.min(2).min(lists.len());
-            self.offer(fits?.into_iter().flatten());
+            let fitted = self.beam.fitted.min(2).min(lists.len());
+            let fits = parallel::try_map(fitted, budget, &|at| self.fitter.fit(lists[at].rest, budget))?;
+            self.beam.fitted -= fitted;
+            self.offer(fits.into_iter().flatten());
             let extend = depth < self.beam.depth;
-            let expand = |list| budget.check().map(|()| self.expand(list, extend));
+            let expand = |at: usize| self.expand(&lists[at], extend, budget);
             let mut extensions = Vec::new();
-            for expansion in lists.par_iter().map(expand).collect::<Result<Vec<_>, _>>()? {
+            for expansion in parallel::try_map(lists.len(), budget, &expand)? {
                 outcome.exact.extend(expansion.exact);
                 let nearest = outcome.nearest.take().into_iter().chain(expansion.nearest);
                 outcome.nearest = nearest.min_by(|a, b| a.0.total_cmp(&b.0));
@@ -199,10 +202,12 @@ impl<'a> Search<'a> {
     }
 
     /// The answers that come nearest on these rows, with their cost and errors in bits, best first.
-    fn hopes(&self, rows: Mask, most: u32) -> Vec<(f32, Item<'_>)> {
+    fn hopes(&self, rows: Mask, most: u32, budget: &Budget) -> Vec<(f32, Item<'_>)> {
         let answers = &self.enumerated.answers;
         let count = if self.sample.is_bool { 100 } else { 400 } * self.beam.guards.max(16);
-        let enumerated = answers.items().take(answers.affordable(most).min(count));
+        let count = answers.affordable(most).min(count);
+        budget.charge(SCORED.times(count));
+        let enumerated = answers.items().take(count);
         let all = self.constants.items().chain(self.fitted.answers.items()).chain(enumerated);
         let size = rows.len();
         let mut best: Vec<(f32, Item)> = Vec::new();
@@ -225,14 +230,14 @@ impl<'a> Search<'a> {
         best
     }
 
-    fn expand<'s>(&'s self, list: &'s Partial, extend: bool) -> Expansion<'s> {
+    fn expand<'s>(&'s self, list: &'s Partial, extend: bool, budget: &Budget) -> Result<Expansion<'s>, Exhausted> {
         let (rest, room) = (list.rest, self.limit.saturating_sub(list.cost));
         let doubt = self.sample.doubt(rest);
         // A formula that is longer than the labels that it explains is a coincidence.
         let worth = |doubt: f32| room.min(doubt as u32 + 8);
         let exact =
             self.exact_answer(rest, worth(doubt), usize::MAX).map(|answer| list.ended_by(answer));
-        let hopes = self.hopes(rest, worth(doubt));
+        let hopes = self.hopes(rest, worth(doubt), budget);
         let nearest = hopes
             .first()
             .map(|&(bits, answer)| (bits + 2.0 * list.cost as f32, list.ended_by(answer)));
@@ -243,21 +248,25 @@ impl<'a> Search<'a> {
             constants.sort_by_cached_key(|label| (label.rows() & rest).len());
             constants.truncate(6);
             constants.extend(hopes.iter().map(|hope| hope.1));
-            steps.par_extend(constants.into_par_iter().flat_map_iter(|answer| {
+            for answer in constants {
+                budget.spend(SCANNED.times(self.enumerated.guards.affordable(worth(doubt))))?;
                 let guards = self.guards_avoiding(answer.rows() & rest, rest, worth(doubt));
-                guards.map(move |guard| (guard, answer))
-            }));
+                steps.extend(guards.map(|guard| (guard, answer)));
+            }
             let cheap = self.enumerated.guards.items().take(2 * self.beam.guards);
             for (rank, guard) in cheap.filter(|guard| splits(*guard, rest)).enumerate() {
                 // The costlier the guard, the cheaper its answer must be.
                 let count = self.enumerated.answers.len() / (1 + rank / 6);
                 let rows = guard.rows() & rest;
-                let answer = self.exact_answer(rows, worth(self.sample.doubt(rows) / 2.0), count);
+                let most = worth(self.sample.doubt(rows) / 2.0);
+                budget.spend(SCANNED.times(self.enumerated.answers.affordable(most).min(count)))?;
+                let answer = self.exact_answer(rows, most, count);
                 steps.extend(answer.map(|answer| (guard, answer)));
             }
         }
+        budget.spend(WEIGHED.times(steps.len()))?;
         let extensions = self.weigh(list, &steps, hopes.first().map(|hope| hope.1));
-        Expansion { exact, nearest, extensions }
+        Ok(Expansion { exact, nearest, extensions })
     }
 
     /// Guards that take some of `rest` but nothing of `wrong`.

@@ -1,6 +1,6 @@
 //! What can be said of labels that no formula fits.
 
-use mexer_lang::{Budget, Exhausted, Value};
+use mexer_lang::{Budget, Exhausted, Fuel, Value};
 use rustc_hash::FxHashMap;
 
 use super::plan::Plan;
@@ -23,7 +23,7 @@ pub fn diagnose(problem: &Problem, budget: &Budget) -> Diagnosis {
 }
 
 fn fill(diagnosis: &mut Diagnosis, problem: &Problem, budget: &Budget) -> Result<(), Exhausted> {
-    let examples = Examples::new(problem);
+    let examples = Examples::new(problem, budget);
     if examples.len() == 0 {
         return Ok(());
     }
@@ -31,18 +31,18 @@ fn fill(diagnosis: &mut Diagnosis, problem: &Problem, budget: &Budget) -> Result
     let sample = examples.sample(plan.rows, &[]);
     let round = Round::new(problem, &sample, &plan, &[], budget)?;
     let telling =
-        round.telling().into_iter().map(|(_, (term, cost))| render(&tidy(&term), cost, problem));
+        round.telling(budget)?.into_iter().map(|(_, (term, cost))| render(&tidy(&term), cost, problem));
     let texts = telling.filter(|feature| feature.defs.is_empty()).map(|feature| feature.text);
     diagnosis.features = texts.take(FEATURES).collect();
     if let Some((_, list)) = round.solve(problem, budget)?.nearest {
-        let exceptions = examples.failures(&list.term(), usize::MAX, budget)?;
+        let exceptions = examples.failures(&list.term(), usize::MAX)?;
         if 2 * exceptions.len() <= minority(problem) {
             diagnosis.nearest = Some(render(&tidy(&list.term()), list.cost, problem));
             diagnosis.exceptions = exceptions;
         }
     }
     for (index, column) in problem.columns.iter().enumerate() {
-        budget.check()?;
+        budget.spend(Fuel(100).times(problem.rows.len()))?;
         if is_irrelevant(problem, index) {
             diagnosis.irrelevant.push(column.name.clone());
         }

@@ -1,5 +1,7 @@
 //! Terms that one round found promising. The next has them as cheap leaves, and so gets further.
 
+use mexer_lang::{Budget, Exhausted};
+
 use super::beam::DecisionList;
 use super::round::Round;
 use super::term::{Node, Term};
@@ -14,11 +16,11 @@ pub(super) struct Hint {
 
 impl Hint {
     /// The terms of the list that came nearest, and the most telling others.
-    pub(super) fn all(nearest: &DecisionList, round: &Round, earlier: &[Self]) -> Vec<Self> {
+    pub(super) fn all(nearest: &DecisionList, round: &Round, earlier: &[Self], budget: &Budget) -> Result<Vec<Self>, Exhausted> {
         let mut terms = Vec::new();
         gather(&nearest.term(), &mut terms);
         terms.truncate(FROM_NEAREST);
-        for (_, (term, _)) in round.telling().into_iter().take(TELLING) {
+        for (_, (term, _)) in round.telling(budget)?.into_iter().take(TELLING) {
             if !terms.contains(&term) {
                 terms.push(term);
             }
@@ -29,7 +31,7 @@ impl Hint {
             let cost = paid + earlier.iter().map(|hint| hint.discount_in(&term)).sum::<u32>();
             Self { term, cost }
         };
-        terms.into_iter().map(priced).collect()
+        Ok(terms.into_iter().map(priced).collect())
     }
 
     pub(super) fn discounted(&self) -> u32 {

@@ -18,7 +18,7 @@
 //! let rows = (0..100).map(|n| vec![Value::int(n)]).collect();
 //! let labels = Labels::Bool((0..100).map(|n| n % 4 == 0).collect());
 //! let problem = Problem::new(vec![column], rows, labels);
-//! assert_eq!(search(&problem, Effort::Glance, &Budget::unlimited())[0].text, "n % 4 == 0");
+//! assert_eq!(search(&problem, Effort::Glance, &Budget::unlimited()).unwrap()[0].text, "n % 4 == 0");
 //! ```
 
 mod bank;
@@ -28,6 +28,7 @@ mod fit;
 mod hint;
 mod leaves;
 mod mask;
+mod parallel;
 mod plan;
 mod problem;
 mod refine;

@@ -20,8 +20,8 @@ const ODD: u32 = 5;
 /// A formula of this cost does not fit a sample by chance.
 const NO_COINCIDENCE: u32 = 40;
 
-/// Formulas that give the label of every row, best first. Empty if none is found within the budget.
-pub fn search(problem: &Problem, effort: Effort, budget: &Budget) -> Vec<Candidate> {
+/// Formulas that give the label of every row, best first.
+pub fn search(problem: &Problem, effort: Effort, budget: &Budget) -> Result<Vec<Candidate>, Exhausted> {
     let mut refinement = Refinement::new(problem, budget);
     // Lower efforts are cheap, and leave counterexamples and hints behind.
     for lower in Effort::ALL {
@@ -33,9 +33,10 @@ pub fn search(problem: &Problem, effort: Effort, budget: &Budget) -> Vec<Candida
         // On the way up, one round that leads nowhere is enough.
         let plan = Plan::of(lower);
         let plan = if lower < effort { Plan { misses: 1, ..plan } } else { plan };
-        if is_done || refinement.run(&plan).is_err() {
+        if is_done || plan.memory() > budget.memory() {
             break;
         }
+        refinement.run(&plan)?;
     }
     refinement.found.sort_by_key(|list| list.cost);
     let mut candidates: Vec<Candidate> = Vec::new();
@@ -46,7 +47,7 @@ pub fn search(problem: &Problem, effort: Effort, budget: &Budget) -> Vec<Candida
         }
     }
     candidates.truncate(CANDIDATES);
-    candidates
+    Ok(candidates)
 }
 
 /// How a round went.
@@ -71,7 +72,7 @@ struct Refinement<'a> {
 
 impl<'a> Refinement<'a> {
     fn new(problem: &'a Problem, budget: &'a Budget) -> Self {
-        let examples = Examples::new(problem);
+        let examples = Examples::new(problem, budget);
         Self {
             examples,
             budget,
@@ -117,14 +118,17 @@ impl<'a> Refinement<'a> {
             .next()
             .or(nearest.map(|(_, list)| list))
             .filter(|_| progress != Progress::Found);
-        self.hints = lead.map_or_else(Vec::new, |list| Hint::all(&list, &round, &self.hints));
+        self.hints = match lead {
+ Some(list) => Hint::all(&list, &round, &self.hints, self.budget)?,
+ None => Vec::new(),
+};
         Ok(progress)
     }
 
     /// Keeps the list if it is right on all rows, and otherwise learns where it is not.
     fn check(&mut self, list: &DecisionList) -> Result<Progress, Exhausted> {
         let term = list.term();
-        let failures = self.examples.failures(&term, 64, self.budget)?;
+        let failures = self.examples.failures(&term, 64)?;
         if failures.is_empty() {
             let discounts: u32 = self.hints.iter().map(|hint| hint.discount_in(&term)).sum();
             self.found.push(DecisionList { cost: list.cost + discounts, ..list.clone() });
@@ -149,7 +153,7 @@ impl<'a> Refinement<'a> {
         for at in (0..list.steps.len()).rev() {
             let mut shorter = list.clone();
             shorter.cost -= shorter.steps.remove(at).cost;
-            if self.examples.failures(&shorter.term(), 1, self.budget)?.is_empty() {
+            if self.examples.failures(&shorter.term(), 1)?.is_empty() {
                 *list = shorter;
             }
         }

@@ -1,7 +1,6 @@
 //! One round of search on one sample: leaves, then terms, then regimes, then decision lists.
 
-use mexer_lang::{Budget, Exhausted};
-use rayon::prelude::*;
+use mexer_lang::{Budget, Exhausted, Fuel};
 
 use super::Problem;
 use super::bank::{Entry, Role};
@@ -9,6 +8,7 @@ use super::beam::{DecisionList, Outcome, Search, splits};
 use super::fit::Fitter;
 use super::leaves::{Priced, leaves};
 use super::mask::Mask;
+use super::parallel;
 use super::plan::Plan;
 use super::sample::Sample;
 use super::stock::Stock;
@@ -17,6 +17,8 @@ use super::term::{Node, Term};
 
 /// No case split is tried once a formula is as cheap as this.
 const SHORT: u32 = 24;
+/// The work of sorting a term's values, for each row.
+const SORTED: Fuel = Fuel(25);
 
 pub(super) struct Round<'a> {
     sample: &'a Sample,
@@ -44,7 +46,7 @@ impl<'a> Round<'a> {
 
     pub(super) fn solve(&self, problem: &Problem, budget: &Budget) -> Result<Outcome, Exhausted> {
         let (sample, plan) = (self.sample, self.plan);
-        let fitter = Fitter::new(sample, &self.stock, &self.entries, &self.taste, plan);
+        let fitter = Fitter::new(sample, &self.stock, &self.entries, &self.taste, plan, budget)?;
         let limit = |rows: Mask| plan.cost.min(14 + (0.7 * sample.doubt(rows)) as u32);
         let mut search = Search::new(&fitter, plan.whole, limit(sample.all));
         let plain = search.run(sample.all, budget)?;
@@ -52,10 +54,11 @@ impl<'a> Round<'a> {
         if best <= SHORT {
             return Ok(plain);
         }
-        let within =
-            |rows: Mask| Search::new(&fitter, plan.regime, limit(rows).min(best)).run(rows, budget);
-        let regimes: Vec<Outcome> =
-            self.regimes(problem).into_par_iter().map(within).collect::<Result<_, _>>()?;
+        let regimes = self.regimes(problem);
+        let regimes = parallel::try_map(regimes.len(), budget, &|at| {
+            let rows = regimes[at];
+            Search::new(&fitter, plan.regime, limit(rows).min(best)).run(rows, budget)
+        })?;
         let solved: Vec<&DecisionList> = regimes
             .iter()
             .filter_map(|regime| regime.exact.first())
@@ -93,7 +96,7 @@ impl<'a> Round<'a> {
     }
 
     /// The kept terms that tell most about the label, with the bits that each saves.
-    pub(super) fn telling(&self) -> Vec<(f32, Priced)> {
+    pub(super) fn telling(&self, budget: &Budget) -> Result<Vec<(f32, Priced)>, Exhausted> {
         let (sample, rows) = (self.sample, self.sample.all);
         let saving = |values: &[i64]| {
             let mut sorted: Vec<(i64, usize)> = values.iter().copied().zip(0..).collect();
@@ -108,19 +111,19 @@ impl<'a> Round<'a> {
             sample.doubt(rows)
                 - sorted.chunk_by(|a, b| a.0 == b.0).map(|group| doubt(group) + each).sum::<f32>()
         };
-        let entries = self
-            .entries
-            .par_iter()
-            .take(self.plan.kept / 4)
-            .filter(|entry| entry.role != Role::Constant);
-        let mut scored: Vec<(f32, Priced)> = entries
-            .map(|entry| {
-                (saving(&entry.values) - 2.0 * entry.cost as f32, (entry.term.clone(), entry.cost))
-            })
-            .filter(|(bits, _)| *bits > 0.0)
-            .collect();
+        let mut scored = Vec::new();
+        for batch in self.entries[..self.entries.len().min(self.plan.kept / 4)].chunks(256) {
+            budget.spend(SORTED.times(batch.len() * rows.len()))?;
+            let savings = parallel::map(batch.len(), 32, &|at| saving(&batch[at].values));
+            for (entry, saving) in batch.iter().zip(savings) {
+                let bits = saving - 2.0 * entry.cost as f32;
+                if bits > 0.0 && entry.role != Role::Constant {
+                    scored.push((bits, (entry.term.clone(), entry.cost)));
+                }
+            }
+        }
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        scored
+        Ok(scored)
     }
 }
 

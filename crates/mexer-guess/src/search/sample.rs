@@ -3,30 +3,32 @@
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
-use mexer_lang::{Budget, Exhausted, Value};
-use rayon::prelude::*;
+use mexer_lang::{Budget, Exhausted, Fuel, Value};
 
 use super::mask::Mask;
 use super::term::{Frame, Term, fits};
 use super::{Labels, Problem};
 
 const CHUNK: usize = 1024;
+/// The work of drawing one row of a sample.
+const DRAW: Fuel = Fuel(300);
 
 /// All usable rows of a problem.
 pub(super) struct Examples<'a> {
     pub(super) problem: &'a Problem,
+    budget: &'a Budget,
     rows: Vec<usize>,
     chunks: Vec<OnceLock<Frame>>,
 }
 
 impl<'a> Examples<'a> {
-    pub(super) fn new(problem: &'a Problem) -> Self {
+    pub(super) fn new(problem: &'a Problem, budget: &'a Budget) -> Self {
         let usable = |&row: &usize| {
             problem.rows[row].iter().all(fits) && fits(&Value::int(problem.labels.at(row)))
         };
         let rows: Vec<usize> = (0..problem.rows.len()).filter(usable).collect();
         let chunks = rows.chunks(CHUNK).map(|_| OnceLock::new()).collect();
-        Self { problem, rows, chunks }
+        Self { problem, budget, rows, chunks }
     }
 
     pub(super) fn len(&self) -> usize {
@@ -35,7 +37,7 @@ impl<'a> Examples<'a> {
 
     fn failures_in(&self, chunk: usize, term: &Term) -> Vec<usize> {
         let rows = &self.rows[chunk * CHUNK..self.rows.len().min((chunk + 1) * CHUNK)];
-        let frame = self.chunks[chunk].get_or_init(|| Frame::new(self.problem, rows));
+        let frame = self.chunks[chunk].get_or_init(|| Frame::new(self.problem, rows, self.budget));
         let values = frame.values(term);
         (0..rows.len()).filter(|&at| values[at] != frame.labels[at]).map(|at| rows[at]).collect()
     }
@@ -45,16 +47,16 @@ impl<'a> Examples<'a> {
         &self,
         term: &Term,
         enough: usize,
-        budget: &Budget,
     ) -> Result<Vec<usize>, Exhausted> {
         let mut failures = Vec::new();
         let mut done = 0;
         while done < self.chunks.len() && failures.len() < enough {
-            budget.check()?;
-            let batch = done..self.chunks.len().min(done + done.clamp(1, 16));
-            done = batch.end;
-            failures
-                .par_extend(batch.into_par_iter().flat_map_iter(|at| self.failures_in(at, term)));
+            let end = self.chunks.len().min(done + done.clamp(1, 16));
+            for chunk in done..end {
+                self.budget.check()?;
+                failures.extend(self.failures_in(chunk, term));
+            }
+            done = end;
         }
         Ok(failures)
     }
@@ -96,7 +98,8 @@ impl<'a> Examples<'a> {
             classes.retain(|class| !class.is_empty());
         }
         random.shuffle(&mut rows);
-        Sample::new(self.problem, &rows, smallest.last().copied().unwrap_or(0))
+        self.budget.charge(DRAW.times(rows.len()));
+        Sample::new(self, &rows, smallest.last().copied().unwrap_or(0))
     }
 }
 
@@ -125,8 +128,9 @@ impl Sample {
     /// How many labels [`Sample::doubt`] tells apart; it takes the others to be equally likely.
     const TOLD_APART: usize = 3;
 
-    fn new(problem: &Problem, rows: &[usize], last_small: usize) -> Self {
-        let frame = Frame::new(problem, rows);
+    fn new(examples: &Examples, rows: &[usize], last_small: usize) -> Self {
+        let problem = examples.problem;
+        let frame = Frame::new(problem, rows, examples.budget);
         let mut classes = BTreeMap::<i64, Mask>::new();
         let (mut all, mut smallest) = (Mask::default(), Mask::default());
         for (at, &row) in rows.iter().enumerate() {

@@ -1,8 +1,7 @@
 //! The parts of decision lists: guards, which are conditions, and answers, which are formulas
 //! for the label. Both come from enumerated terms, and are known by their rows in the sample.
 
-use mexer_lang::{Budget, Exhausted};
-use rayon::prelude::*;
+use mexer_lang::{Budget, Exhausted, Fuel};
 use rustc_hash::FxHashMap;
 
 use super::bank::{Bank, Entry, Limits, Role};
@@ -13,6 +12,9 @@ use super::sample::Sample;
 use super::shelf::Shelf;
 use super::taste::Taste;
 use super::term::{Binary, Node, Relation, Term, UNDEFINED};
+
+/// The work of filing one condition.
+const CONDITION: Fuel = Fuel(700);
 
 #[derive(Default)]
 pub(super) struct Stock {
@@ -178,15 +180,13 @@ impl Stock {
         let bank = Bank::grow(leaves, limits, budget, &digest, &mut collect)?;
         let mut stock = Self::default();
         stock.guards.reserve(2 * guards.things.len());
-        let conditions: Vec<Term> =
-            guards.things.par_iter().map(|held| held.1.condition()).collect();
         for (index, place) in guards.by_cost().enumerate() {
-            if index % 4096 == 0 {
-                budget.check()?;
+            if index % 256 == 0 {
+                budget.spend(CONDITION * 256)?;
             }
             let (cost, atom) = &guards.things[place];
             stock.add_condition(
-                &conditions[place],
+                &atom.condition(),
                 *cost,
                 atom.rows,
                 index < 4 * plan.kept,

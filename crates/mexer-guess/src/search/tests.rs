@@ -61,7 +61,7 @@ fn assert_enumeration_agrees(variables: &str) {
     let problem = random_problem(&rules);
     let (plan, budget) =
         (Plan { feature_cost: 13, ..Plan::of(Effort::Quick) }, Budget::unlimited());
-    let sample = Examples::new(&problem).sample(ROWS, &[]);
+    let sample = Examples::new(&problem, &budget).sample(ROWS, &[]);
     let leaves = leaves::leaves(&problem, &sample.frame, &plan, &[], &budget).unwrap();
     let mut terms: Vec<Term> =
         leaves.iter().step_by(leaves.len() / 1000 + 1).map(|leaf| leaf.term.clone()).collect();
@@ -70,7 +70,7 @@ fn assert_enumeration_agrees(variables: &str) {
     terms.extend(entries.iter().step_by(7).map(|entry| entry.term.clone()));
     terms.extend(stock.guards.items().take(12_000).step_by(11).map(|guard| guard.term()));
     assert!(terms.len() > 1000);
-    let frame = Frame::new(&problem, &Vec::from_iter(0..ROWS));
+    let frame = Frame::new(&problem, &Vec::from_iter(0..ROWS), &budget);
     terms.iter().for_each(|term| assert_agrees(term, &rules, &problem, &frame));
 }
 

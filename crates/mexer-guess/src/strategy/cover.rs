@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use mexer_lang::{Budget, Rules};
+use mexer_lang::{Budget, Fuel, Rules};
 
 use super::terms::{Condition, RowSet, Terms};
 use super::{CaseText, Row};
@@ -30,8 +30,10 @@ pub(super) fn decision_list(
 ) -> Option<Vec<CaseText>> {
     let mut left = RowSet::of(0..rows.len());
     let mut cases = Vec::new();
+    let choices: usize = rules.moves.iter().map(|line| 1 + 4 * line.choices().count()).sum();
+    let work = Fuel(1).times(choices * (terms.terms.len() * rows.len() + 100 * terms.conditions.len()));
     while left.len() > 0 {
-        if cases.len() == MOST_CASES || budget.check().is_err() {
+        if cases.len() == MOST_CASES || budget.spend(work).is_err() {
             return None;
         }
         let plays = rules.moves.iter().enumerate().flat_map(|(rule, line)| {

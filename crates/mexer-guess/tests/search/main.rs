@@ -4,13 +4,13 @@ mod examples;
 
 use examples::Known;
 use mexer_guess::search::{Column, ColumnKind, Effort, Labels, Leaf, Problem, diagnose, search};
-use mexer_lang::{Budget, Exhausted, Value};
+use mexer_lang::{Budget, Exhausted, Fuel, Value};
 
 /// The best formula for the rows, once the reference evaluator has agreed with it on larger ones.
 #[track_caller]
 fn recover(line: &str, effort: Effort) -> String {
     let known = Known::parse(line);
-    let found = search(&known.problem(), effort, &Budget::unlimited());
+    let found = search(&known.problem(), effort, &Budget::unlimited()).unwrap();
     let best = found.first().unwrap_or_else(|| panic!("nothing found for {line}"));
     assert_eq!(known.counterexample(best), None, "{} for {line}", best.text);
     best.text.clone()
@@ -64,7 +64,7 @@ fn a_lone_exception_outside_the_sample_is_never_overlooked() {
     let labels = Labels::Bool((0..5000).map(|n| n % 3 == 0 || n == 4001).collect());
     let mut problem = one_heap(labels, 5000);
     problem.constants = vec![4001];
-    let found = search(&problem, Effort::Quick, &Budget::unlimited());
+    let found = search(&problem, Effort::Quick, &Budget::unlimited()).unwrap();
     assert!(
         found[0].text.contains("n % 3 == 0") && found[0].text.contains("n == 4001"),
         "{found:?}"
@@ -79,7 +79,7 @@ fn a_leaf_is_used_only_where_it_is_defined() {
     let mut problem = one_heap(Labels::Int(labels.collect()), 300);
     values[0] = Leaf::UNDEFINED;
     problem.leaves.push(Leaf { text: "g(n - 1)".into(), values });
-    let found = search(&problem, Effort::Quick, &Budget::unlimited());
+    let found = search(&problem, Effort::Quick, &Budget::unlimited()).unwrap();
     assert_eq!(found[0].text, "if n == 0 then 0 else 2 * g(n - 1)");
 }
 
@@ -87,17 +87,17 @@ fn a_leaf_is_used_only_where_it_is_defined() {
 fn noise_has_no_formula() {
     let mut random = fastrand::Rng::with_seed(2);
     let problem = one_heap(Labels::Bool((0..400).map(|_| random.bool()).collect()), 400);
-    assert_eq!(search(&problem, Effort::Quick, &Budget::unlimited()), []);
+    assert_eq!(search(&problem, Effort::Quick, &Budget::unlimited()).unwrap(), []);
     assert_eq!(diagnose(&problem, &Budget::unlimited()).nearest, None);
 }
 
 #[test]
 fn no_rows_or_no_budget_give_no_formula() {
     let empty = one_heap(Labels::Bool(Vec::new()), 0);
-    assert_eq!(search(&empty, Effort::Exhaustive, &Budget::unlimited()), []);
+    assert_eq!(search(&empty, Effort::Exhaustive, &Budget::unlimited()).unwrap(), []);
     let stopped = Budget::unlimited();
     stopped.stop(Exhausted::Interrupted);
-    assert_eq!(search(&one_heap(Labels::Int((0..9).collect()), 9), Effort::Glance, &stopped), []);
+    assert_eq!(search(&one_heap(Labels::Int((0..9).collect()), 9), Effort::Glance, &stopped), Err(Exhausted::Interrupted));
 }
 
 #[test]
@@ -117,15 +117,20 @@ fn a_diagnosis_names_the_column_that_does_not_matter() {
 }
 
 #[test]
-fn the_result_does_not_depend_on_the_number_of_threads() {
+fn the_result_and_the_fuel_do_not_depend_on_the_number_of_threads() {
     let problem = Known::parse("position a: list => sum(a) % 2 == 0 and len(a) > xor(a)").problem();
-    let with_threads = |count| {
+    let with_threads = |count, fuel| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(count).build().unwrap();
-        pool.install(|| search(&problem, Effort::Quick, &Budget::unlimited()))
+        let budget = Budget::unlimited().limited(fuel);
+        (pool.install(|| search(&problem, Effort::Quick, &budget)), budget.spent())
     };
-    let alone = with_threads(1);
-    assert!(!alone.is_empty());
-    assert_eq!(alone, with_threads(3));
+    let (found, spent) = with_threads(1, Fuel::UNLIMITED);
+    assert!(!found.as_ref().unwrap().is_empty());
+    assert_eq!((found, spent), with_threads(3, Fuel::UNLIMITED));
+    let cut_short = with_threads(1, spent / 3);
+    assert_eq!(cut_short.0, Err(Exhausted::Fuel));
+    assert!(cut_short.1 < spent / 3 + Fuel::millis(10));
+    assert_eq!(cut_short, with_threads(3, spent / 3));
 }
 
 #[test]
@@ -142,6 +147,6 @@ fn weights_of_two_leaves_are_solved_for_at_a_glance() {
     let (us, ws) = pairs.into_iter().unzip();
     problem.leaves.push(Leaf { text: "u(n)".into(), values: us });
     problem.leaves.push(Leaf { text: "w(n)".into(), values: ws });
-    let found = search(&problem, Effort::Glance, &Budget::unlimited());
+    let found = search(&problem, Effort::Glance, &Budget::unlimited()).unwrap();
     assert_eq!(found[0].text, "2 * u(n) + 9 * w(n) == 0");
 }

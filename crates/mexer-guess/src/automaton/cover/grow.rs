@@ -1,7 +1,7 @@
 //! Grows one clause that holds at members only, and at as many uncovered ones as it can.
 
 use fastrand::Rng;
-use mexer_lang::{Budget, Exhausted};
+use mexer_lang::{Budget, Exhausted, Fuel};
 use rustc_hash::FxHashMap;
 
 use super::Clause;
@@ -20,30 +20,29 @@ const COST_RATE: f32 = 0.004;
 
 pub(super) struct Grower<'a> {
     points: &'a Points,
-    features: Vec<Feature>,
+    features: &'a [Feature],
     /// Larger constants and moduli would fit the edge of the table and not the game.
     max_constant: i32,
     sets: FxHashMap<Condition, Set>,
-    rng: Rng,
+    rng: &'a mut Rng,
     budget: &'a Budget,
 }
 
 impl<'a> Grower<'a> {
-    pub fn new(points: &'a Points, budget: &'a Budget) -> Self {
+    pub fn new(points: &'a Points, features: &'a [Feature], rng: &'a mut Rng, budget: &'a Budget) -> Self {
         let side = points.columns.iter().flatten().max().map_or(0, |largest| largest + 1);
         Grower {
             points,
-            features: Feature::all(points.columns.len()),
+            features,
             max_constant: (side / 2).clamp(2, 64),
             sets: FxHashMap::default(),
-            rng: Rng::with_seed(1),
+            rng,
             budget,
         }
     }
 
     /// The best clause found around a few of the open points.
     pub fn clause(&mut self, open: &Set) -> Result<Option<Clause>, Exhausted> {
-        self.sets.clear();
         let mut best: Option<(f32, Clause, usize)> = None;
         for seed in self.seeds(open) {
             let Some(clause) = self.grow(Vec::new(), None, seed, open)? else { continue };
@@ -57,7 +56,7 @@ impl<'a> Grower<'a> {
 
     /// Points far from the origin, where exceptions to a pattern are rare.
     fn seeds(&mut self, open: &Set) -> Vec<usize> {
-        let mut seeds = open.sample(4 * SEEDS, &mut self.rng);
+        let mut seeds = open.sample(4 * SEEDS, self.rng);
         seeds.extend(open.iter().take(usize::from(seeds.is_empty())));
         self.rng.shuffle(&mut seeds);
         seeds.truncate(2 * SEEDS);
@@ -98,7 +97,11 @@ impl<'a> Grower<'a> {
 
     fn covered<'c>(&mut self, conditions: impl IntoIterator<Item = &'c Condition>) -> Set {
         conditions.into_iter().fold(self.points.all(), |covered, condition| {
-            let whole = || self.points.filter(&self.points.all(), condition);
+            let whole = || {
+ self.budget.charge(self.points.scan());
+ self.points.filter(&self.points.all(), condition)
+};
+ self.budget.charge(self.points.scan() / 64);
             covered.and(self.sets.entry(condition.clone()).or_insert_with(whole))
         })
     }
@@ -147,14 +150,16 @@ impl<'a> Grower<'a> {
         banned: Option<&Condition>,
     ) -> Option<Condition> {
         let mut sample = vec![seed];
-        sample.extend(wanted.sample(WANTED_SAMPLE, &mut self.rng));
+        sample.extend(wanted.sample(WANTED_SAMPLE, self.rng));
         let split = sample.len();
-        sample.extend(unwanted.sample(UNWANTED_SAMPLE, &mut self.rng));
+        sample.extend(unwanted.sample(UNWANTED_SAMPLE, self.rng));
         let gain = Gain::new([split, sample.len() - split], [wanted.len(), unwanted.len()]);
         let columns = self.points.gather(&sample);
+        let tests = self.max_constant as usize * 300;
+        self.budget.charge(Fuel(1).times(self.features.len() * (3 * sample.len() + tests)));
         let mut values = Vec::new();
         let mut best: Option<(f32, Condition)> = None;
-        for feature in &self.features {
+        for feature in self.features {
             feature.evaluate(&columns, 0..sample.len(), &mut values);
             let feature_cost = feature.cost();
             Histogram::new(&values, split).each_test(

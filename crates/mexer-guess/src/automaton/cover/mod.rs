@@ -11,10 +11,11 @@ mod points;
 
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, EvalError, Evaluator, Exhausted, Formula, Position, Rules};
+use mexer_lang::{Budget, EvalError, Evaluator, Exhausted, Formula, Fuel, Position, Rules};
 
+use super::step::Step;
 use super::grid::{Grid, each_cell};
-use condition::Condition;
+use condition::{Condition, Feature};
 use grow::Grower;
 use points::{Points, Set};
 
@@ -22,6 +23,8 @@ const MAX_POINTS: u64 = 500_000;
 const MAX_CLAUSES: usize = 40;
 const MAX_REJECTED: usize = 3;
 const MAX_SYMMETRIES: usize = 24;
+/// The work of trying one order of the variables as a symmetry.
+const ORDER: Fuel = Fuel(1000);
 
 /// A conjunction.
 type Clause = Vec<Condition>;
@@ -29,48 +32,86 @@ type Clause = Vec<Condition>;
 /// An order in which to hand the variables to a clause.
 type Permutation = Vec<usize>;
 
-/// A condition from the inner part of the grid that is right on all of it.
-pub(super) fn learn(
-    rules: &Rules,
-    grid: &Grid,
-    budget: &Budget,
-) -> Result<Option<Formula>, Exhausted> {
-    if grid.count(&grid.inner) > MAX_POINTS || grid.sides.iter().any(|&side| side > 2000) {
-        return Ok(None);
-    }
-    let (inner, whole) = (Points::new(grid, &grid.inner), Points::new(grid, &grid.sides));
-    let symmetries = symmetries(grid, &inner);
-    let mut grower = Grower::new(&inner, budget);
-    let mut clauses: Vec<Clause> = Vec::new();
-    let mut rejected = 0;
-    let (mut open, mut open_outside) = (inner.members.clone(), whole.members.clone());
-    while !open.is_empty() {
-        let Some(clause) = grower.clause(&open)?.filter(|_| clauses.len() < MAX_CLAUSES) else {
-            return Ok(None);
-        };
-        let outside = orbit(&clause, &symmetries, &whole, budget)?;
-        if !outside.minus(&whole.members).is_empty() {
-            // The outer part is a test, so it may reject only a few clauses of a promising cover.
-            rejected += 1;
-            if rejected > MAX_REJECTED || 2 * open.len() > inner.members.len() {
-                return Ok(None);
-            }
-            continue;
+/// A cover of the inner part of a grid, which grows by one clause at a time.
+pub(super) struct Cover {
+    inner: Points,
+    whole: Points,
+    symmetries: Vec<Permutation>,
+    features: Vec<Feature>,
+    rng: fastrand::Rng,
+    clauses: Vec<Clause>,
+    rejected: usize,
+    /// The members that no clause covers, of the inner part and of the whole.
+    open: Set,
+    open_outside: Set,
+}
+
+impl Cover {
+    /// `None` if the grid is too large.
+    pub fn new(grid: &Grid, budget: &Budget) -> Option<Self> {
+        if grid.count(&grid.inner) > MAX_POINTS || grid.sides.iter().any(|&side| side > 2000) {
+            return None;
         }
-        open_outside = open_outside.minus(&outside);
-        open = open.minus(&orbit(&clause, &symmetries, &inner, budget)?);
-        clauses.push(clause);
+        let (inner, whole) = (Points::new(grid, &grid.inner), Points::new(grid, &grid.sides));
+        let orders: usize = (1..=grid.sides.len()).product();
+        budget.charge(whole.scan() * 10 + ORDER.times(orders));
+        Some(Self {
+            symmetries: symmetries(grid, &inner),
+            features: Feature::all(grid.sides.len()),
+            rng: fastrand::Rng::with_seed(1),
+            clauses: Vec::new(),
+            rejected: 0,
+            open: inner.members.clone(),
+            open_outside: whole.members.clone(),
+            inner,
+            whole,
+        })
     }
-    if !open_outside.is_empty() {
-        return Ok(None);
+
+    /// Grows one more clause. What it finds in the end is right on the whole grid.
+    pub fn step(&mut self, rules: &Rules, budget: &Budget) -> Result<Step<Formula>, Exhausted> {
+        if !self.open.is_empty() && !self.add_clause(budget)? {
+            return Ok(Step::Done);
+        }
+        if !self.open.is_empty() {
+            return Ok(Step::Again);
+        }
+        if !self.open_outside.is_empty() {
+            return Ok(Step::Done);
+        }
+        let Self { whole, symmetries, .. } = &*self;
+        let clauses =
+            needed(self.clauses.clone(), |clause| orbit(clause, symmetries, whole, budget))?;
+        let image = |order: &Permutation| -> Result<Set, Exhausted> {
+            let order = std::slice::from_ref(order);
+            let mut images = clauses.iter().map(|clause| orbit(clause, order, whole, budget));
+            images.try_fold(whole.none(), |all, image| Ok(all.or(&image?)))
+        };
+        let orders = needed(symmetries.clone(), image)?;
+        Ok(write(rules, &clauses, &orders).map_or(Step::Done, Step::Found))
     }
-    let clauses = needed(clauses, |clause| orbit(clause, &symmetries, &whole, budget))?;
-    let image = |order: &Permutation| -> Result<Set, Exhausted> {
-        let images =
-            clauses.iter().map(|clause| orbit(clause, std::slice::from_ref(order), &whole, budget));
-        images.into_iter().try_fold(whole.none(), |all, image| Ok(all.or(&image?)))
-    };
-    Ok(write(rules, &clauses, &needed(symmetries.clone(), image)?))
+
+    /// False if the cover is to be given up. Nothing changes if the budget ends.
+    fn add_clause(&mut self, budget: &Budget) -> Result<bool, Exhausted> {
+        let mut rng = self.rng.clone();
+        let grown = Grower::new(&self.inner, &self.features, &mut rng, budget).clause(&self.open)?;
+        let Some(clause) = grown.filter(|_| self.clauses.len() < MAX_CLAUSES) else {
+            return Ok(false);
+        };
+        let outside = orbit(&clause, &self.symmetries, &self.whole, budget)?;
+        let inside = orbit(&clause, &self.symmetries, &self.inner, budget)?;
+        self.rng = rng;
+        if !outside.minus(&self.whole.members).is_empty() {
+            // The outer part is a test, so it may reject only a few clauses of a promising cover.
+            self.rejected += 1;
+            let is_promising = 2 * self.open.len() <= self.inner.members.len();
+            return Ok(self.rejected <= MAX_REJECTED && is_promising);
+        }
+        self.open_outside = self.open_outside.minus(&outside);
+        self.open = self.open.minus(&inside);
+        self.clauses.push(clause);
+        Ok(true)
+    }
 }
 
 /// Whether a formula agrees with a grid, on a sample of its positions if they are many.
@@ -88,7 +129,7 @@ pub(super) fn fits(
         }
         let verdict = match evaluator.holds(formula, &Position::of_ints(point.iter().copied())) {
             Err(EvalError::Exhausted(reason)) => Err(reason),
-            truth => budget.check().map(|()| truth.ok() == Some(grid.values[index] != 0)),
+            truth => budget.spend(Fuel(150)).map(|()| truth.ok() == Some(grid.values[index] != 0)),
         };
         if verdict == Ok(true) { ControlFlow::Continue(()) } else { ControlFlow::Break(verdict) }
     });
@@ -103,7 +144,7 @@ fn orbit(
     budget: &Budget,
 ) -> Result<Set, Exhausted> {
     orders.iter().try_fold(points.none(), |all, order| {
-        budget.check()?;
+        budget.spend(points.scan() * 2)?;
         let narrow =
             |set: Set, condition: &Condition| points.filter(&set, &condition.reordered(order));
         Ok(all.or(&clause.iter().fold(points.all(), narrow)))

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use fastrand::Rng;
+use mexer_lang::Fuel;
 
 use super::condition::Condition;
 use crate::automaton::grid::{Grid, each_cell};
@@ -89,6 +90,11 @@ impl Points {
 
     pub fn all(&self) -> Set {
         self.all.clone()
+    }
+
+    /// The work of testing a condition at every point.
+    pub fn scan(&self) -> Fuel {
+        Fuel(2).times(64 * self.all.0.len())
     }
 
     pub fn none(&self) -> Set {

@@ -151,8 +151,7 @@ impl Sum<'_> {
             false => periodic(target, size, self.extend(&[], PATTERN_SIZES)?),
         };
         let effort = if period.is_some() { Effort::Glance } else { Effort::Quick };
-        let found = search(&self.problem(evidence, size), effort, budget).into_iter().next();
-        budget.check()?;
+        let found = search(&self.problem(evidence, size), effort, budget)?.into_iter().next();
         let pattern = found.map(Draft::from).into_iter().chain(period).min_by_key(Draft::length);
         let largest = self.largest_size(evidence).filter(|_| pattern.is_none() && !has_params);
         let Some(largest) = largest else { return Ok(pattern) };

@@ -1,6 +1,8 @@
 //! Linear fits by Gaussian elimination modulo a prime. A small prime gives congruences. A large
 //! one gives equations over the integers, whenever their coefficients are small.
 
+use mexer_lang::{Budget, Exhausted, Fuel};
+
 use super::{Sides, is_defined, most_telling};
 use crate::search::bank::{Entry, Role};
 use crate::search::leaves::{Priced, number_cost};
@@ -92,7 +94,7 @@ fn is_linear(term: &Term) -> bool {
 }
 
 /// A basis of leaves for each prime, and one of all cheap terms for 2 and for the integers.
-pub(super) fn bases(entries: &[Entry], rows: Mask, size: usize) -> Vec<Basis<'_>> {
+pub(super) fn bases<'a>(entries: &'a [Entry], rows: Mask, size: usize, budget: &Budget) -> Result<Vec<Basis<'a>>, Exhausted> {
     let basis = |(prime, size, leaves_only): (i64, usize, bool)| {
         let is_wanted = |entry: &&Entry| {
             let is_leaf = !matches!(*entry.term, Node::Unary(..) | Node::Binary(..));
@@ -102,7 +104,8 @@ pub(super) fn bases(entries: &[Entry], rows: Mask, size: usize) -> Vec<Basis<'_>
         let wanted = entries.iter().filter(is_wanted).take(2 * size);
         let independent =
             wanted.filter(|entry| !echelon.is_full() && echelon.add(&entry.values).is_none());
-        Basis { prime, terms: independent.take(size).collect() }
+        let basis = Basis { prime, terms: independent.take(size).collect() };
+        budget.spend(basis.fuel() * 2).map(|()| basis)
     };
     let small = [3, 5, 7].map(|prime| (prime, size.min(12), true));
     [(LARGE, size, true), (LARGE, size, false), (2, size / 2, false)]
@@ -133,6 +136,12 @@ impl Relation<'_> {
 }
 
 impl<'a> Basis<'a> {
+    /// The work of one elimination.
+    pub(super) fn fuel(&self) -> Fuel {
+        let size = self.terms.len();
+        Fuel(1).times(size * (size + 10) * (3 * size + 60))
+    }
+
     fn relation(&self, factors: &[i64], used: &[&'a Entry]) -> Option<Relation<'a>> {
         let centred = |value: i64| {
             (value + (self.prime - 1) / 2).rem_euclid(self.prime) - (self.prime - 1) / 2

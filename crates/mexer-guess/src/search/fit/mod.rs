@@ -6,7 +6,7 @@ mod order;
 mod pairs;
 mod tables;
 
-use rayon::prelude::*;
+use mexer_lang::{Budget, Exhausted, Fuel};
 
 use super::bank::Entry;
 use super::leaves::{Priced, number_cost};
@@ -19,6 +19,8 @@ use super::term::UNDEFINED;
 
 /// Fewer rows than this fit anything.
 const LEAST_ROWS: usize = 6;
+/// The work of one kind of fit, for each kept term.
+const TERM: Fuel = Fuel(250);
 
 pub(super) struct Fitter<'a> {
     pub(super) sample: &'a Sample,
@@ -47,32 +49,36 @@ impl<'a> Fitter<'a> {
         entries: &'a [Entry],
         taste: &'a Taste,
         plan: &Plan,
-    ) -> Self {
-        Self {
+        budget: &Budget,
+    ) -> Result<Self, Exhausted> {
+        Ok(Self {
             sample,
             stock,
             entries,
             taste,
-            bases: linear::bases(entries, sample.all, plan.basis),
-        }
+            bases: linear::bases(entries, sample.all, plan.basis, budget)?,
+        })
     }
 
     /// Guards and answers that suit these rows.
-    pub(super) fn fit(&self, region: Mask) -> Vec<Priced> {
+    pub(super) fn fit(&self, region: Mask, budget: &Budget) -> Result<Vec<Priced>, Exhausted> {
         let usual = region - self.sample.smallest;
         let has_enough =
             self.sample.classes_in(usual).get(1).is_some_and(|class| class.1.len() >= 8);
         let region = if has_enough { usual } else { region };
         let classes = self.sample.classes_in(region);
         if classes.len() < 2 {
-            return Vec::new();
+            return Ok(Vec::new());
         }
-        let sides = classes[..if classes.len() == 2 { 2 } else { 1 }].par_iter();
-        let sides = sides.map(|&(_, inside)| Sides { inside, outside: region - inside });
-        let mut found: Vec<Priced> =
-            sides.flat_map_iter(|sides| self.necessary_conditions(sides)).collect();
+        let pass = || budget.spend(TERM.times(self.entries.len()));
+        let mut found = Vec::new();
+        for &(_, inside) in &classes[..if classes.len() == 2 { 2 } else { 1 }] {
+            let sides = Sides { inside, outside: region - inside };
+            found.extend(self.necessary_conditions(sides, budget)?);
+        }
         if let [(_, inside), (_, outside)] = classes[..] {
             let sides = Sides { inside, outside };
+            pass()?;
             found.extend(pairs::equivalence(
                 &self.stock.guards,
                 sides,
@@ -90,28 +96,43 @@ impl<'a> Fitter<'a> {
         }
         if !self.sample.is_bool && region.len() >= LEAST_ROWS {
             let labels = &self.sample.frame.labels;
+            pass()?;
             found.extend(pairs::combination(self.entries, labels, region));
+            pass()?;
             let extremes = pairs::extreme(self.entries, labels, region).into_iter();
             found.extend(
                 extremes.map(|(term, cost)| (term.clone(), cost + self.taste.outermost(&term))),
             );
+            pass()?;
             found.extend(tables::lookup(self.entries, labels, region));
-            found.extend(self.bases.iter().flat_map(|basis| basis.expression(labels, region)));
+            for basis in &self.bases {
+                budget.spend(basis.fuel())?;
+                found.extend(basis.expression(labels, region));
+            }
         }
-        found
+        Ok(found)
     }
 
     /// Conditions that hold on all rows inside, and fail on many outside.
-    fn necessary_conditions(&self, sides: Sides) -> Vec<Priced> {
-        let mut found = tables::value_sets(self.entries, sides);
-        if sides.inside.len() >= LEAST_ROWS {
-            found.extend(pairs::equations(self.entries, sides));
-            found.extend(pairs::proportions(self.entries, sides));
-            found.extend(pairs::parities(self.entries, sides));
-            found.extend(order::inequalities(self.entries, sides));
-            found.extend(self.bases.iter().flat_map(|basis| basis.relations(sides)));
+    fn necessary_conditions(&self, sides: Sides, budget: &Budget) -> Result<Vec<Priced>, Exhausted> {
+        let fits = [
+            tables::value_sets,
+            pairs::equations,
+            pairs::proportions,
+            pairs::parities,
+            order::inequalities,
+        ];
+        let has_enough = sides.inside.len() >= LEAST_ROWS;
+        let mut found = Vec::new();
+        for fit in &fits[..if has_enough { fits.len() } else { 1 }] {
+            budget.spend(TERM.times(self.entries.len()))?;
+            found.extend(fit(self.entries, sides));
         }
-        found
+        for basis in self.bases.iter().filter(|_| has_enough) {
+            budget.spend(basis.fuel())?;
+            found.extend(basis.relations(sides));
+        }
+        Ok(found)
     }
 }
 

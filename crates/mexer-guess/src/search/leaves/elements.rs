@@ -1,7 +1,7 @@
 //! Terms and tests of one element of a view. They come from the same enumeration as other terms,
 //! with one value for each element instead of each row.
 
-use mexer_lang::Exhausted;
+use mexer_lang::{Exhausted, Fuel};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::views::Evaluated;
@@ -122,7 +122,7 @@ impl Elements<'_> {
     }
 
     /// At most `most` conditions on the element, cheapest first, with values 0 and 1.
-    pub(super) fn tests(&self, terms: &[Entry], most: usize) -> Vec<Entry> {
+    pub(super) fn tests(&self, terms: &[Entry], most: usize) -> Result<Vec<Entry>, Exhausted> {
         let landmarks = self.landmarks();
         let mut drafts: Vec<(u32, &Entry, Relation, Term)> = Vec::new();
         for entry in terms.iter().take(most) {
@@ -145,7 +145,7 @@ impl Elements<'_> {
         drafts.retain(|draft| draft.0 < self.room);
         drafts.sort_by_key(|draft| draft.0);
         let (mut seen, mut spread) = (FxHashSet::default(), FxHashMap::default());
-        let evaluate = |(cost, entry, relation, other): (u32, &Entry, Relation, Term)| {
+        let mut evaluate = |(cost, entry, relation, other): (u32, &Entry, Relation, Term)| {
             let compute = || self.context.frame.element_values(&other, &self.of.lists);
             let values =
                 relation.apply(&entry.values, spread.entry(other.clone()).or_insert_with(compute));
@@ -153,6 +153,14 @@ impl Elements<'_> {
             let term = is_new.then(|| entry.term.compare(relation, other))?;
             Some(Entry { term, cost, role: Role::Varying, values })
         };
-        drafts.into_iter().take(4 * most).filter_map(evaluate).take(most).collect()
+        let mut tests = Vec::new();
+        for draft in drafts.into_iter().take(4 * most) {
+            self.context.budget.spend(Fuel(2).times(self.of.lists.items().len() + 200))?;
+            tests.extend(evaluate(draft));
+            if tests.len() == most {
+                break;
+            }
+        }
+        Ok(tests)
     }
 }

@@ -1,15 +1,18 @@
 //! Features of one view: folds of it, of a term of its elements, and of the elements that pass a
 //! test. A view has a quota of features, which halves with each unit of its own cost.
 
-use mexer_lang::Exhausted;
-use rayon::prelude::*;
+use mexer_lang::{Exhausted, Fuel};
 use rustc_hash::FxHashSet;
 
 use super::Context;
 use super::elements::{ELEMENT, Elements};
 use super::views::Evaluated;
 use crate::search::bank::{Entry, Role, fingerprint, varies};
+use crate::search::parallel;
 use crate::search::term::{Binary, Element, Fold, Node, Shape, Source, Term, UNDEFINED, View};
+
+/// The work of a feature, for each element and each row.
+const ITEM: Fuel = Fuel(4);
 
 const PLAIN_FOLDS: [(Fold, u32); 15] = [
     (Fold::Len, 0),
@@ -53,7 +56,7 @@ pub(super) fn of(view: &Evaluated, context: &Context) -> Result<Vec<Entry>, Exha
     let quota = (context.plan.features >> (view.cost - 2).min(20)).max(12);
     let terms = elements.terms(quota / 2 + 30)?;
     let is_pair = matches!(&*view.view, Source::Tuple(columns) if columns.len() == 2);
-    let tests = if is_pair { Vec::new() } else { elements.tests(&terms, quota / 4 + 4) };
+    let tests = if is_pair { Vec::new() } else { elements.tests(&terms, quota / 4 + 4)? };
     let mut drafts = plain(&terms[..terms.len().min(1)], &view.view);
     drafts.extend(terms.iter().flat_map(mapped));
     drafts.extend(tests.iter().flat_map(|test| tested(test, &terms, elements.room)));
@@ -62,13 +65,14 @@ pub(super) fn of(view: &Evaluated, context: &Context) -> Result<Vec<Entry>, Exha
     let mut seen = FxHashSet::default();
     let mut features = special(&elements);
     drafts.truncate(quota + PLAIN_FOLDS.len());
-    for batch in drafts.chunks(512) {
-        context.budget.check()?;
-        let evaluated = batch.par_iter().with_min_len(32).map(|draft| {
-            let values = Some(draft.values(view)).filter(|values| varies(values))?;
-            Some((fingerprint(&values), values, draft))
+    let each = ITEM.times(view.lists.items().len() + context.frame.len());
+    for batch in drafts.chunks(256) {
+        context.budget.spend(each.times(batch.len()))?;
+        let evaluated = parallel::map(batch.len(), 32, &|at| {
+            let values = Some(batch[at].values(view)).filter(|values| varies(values))?;
+            Some((fingerprint(&values), values, &batch[at]))
         });
-        for (hash, values, draft) in evaluated.collect::<Vec<_>>().into_iter().flatten() {
+        for (hash, values, draft) in evaluated.into_iter().flatten() {
             if seen.insert(hash) {
                 let (term, cost) = (draft.term(&view.view), view.cost + draft.cost);
                 features.push(Entry { term, cost, role: Role::Varying, values });

@@ -6,9 +6,9 @@ mod text;
 mod views;
 
 use mexer_lang::{Budget, Exhausted};
-use rayon::prelude::*;
 
 use super::bank::{Entry, Role};
+use super::parallel;
 use super::plan::Plan;
 use super::term::{Binary, Fold, Frame, Node, Term};
 use super::{ColumnKind, Problem};
@@ -147,8 +147,8 @@ pub(super) fn leaves(
     let mut leaves = context.scalars();
     leaves.extend(text::features(&context));
     let views = views::all(&context)?;
-    let features = views.par_iter().map(|view| features::of(view, &context));
-    leaves.extend(features.collect::<Result<Vec<_>, _>>()?.into_iter().flatten());
+    let features = parallel::try_map(views.len(), budget, &|at| features::of(&views[at], &context))?;
+    leaves.extend(features.into_iter().flatten());
     let halves: Vec<Entry> = leaves.iter().filter_map(|leaf| context.in_pairs(leaf)).collect();
     leaves.extend(halves);
     Ok(leaves)

@@ -1,12 +1,11 @@
 //! The lists of integers that features are taken of: the columns, and what they can be turned into.
 
 use mexer_lang::Exhausted;
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 use super::{Context, Priced, text};
-use crate::search::ColumnKind;
+use crate::search::{ColumnKind, parallel};
 use crate::search::term::{
     Binary, Element, Fold, Lists, Node, Parts, Relation, Shape, Source, Term, View,
 };
@@ -164,13 +163,12 @@ pub(super) fn all(context: &Context) -> Result<Vec<Evaluated>, Exhausted> {
     for cost in 0..context.plan.feature_cost {
         let due: Vec<Draft> = drafts.extract_if(.., |draft| draft.cost == cost).collect();
         // A view that leaves room for little is worth trying only while such views are few.
-        let evaluate = |draft: Draft| {
-            context.budget.check()?;
-            let lists = context.frame.lists(&draft.view);
-            Ok((FxBuildHasher.hash_one(&lists), lists, draft))
-        };
-        let due = due.into_par_iter().take(context.plan.features / 16).map(evaluate);
-        for (hash, lists, draft) in due.collect::<Result<Vec<_>, Exhausted>>()? {
+        let count = due.len().min(context.plan.features / 16);
+        let evaluated = parallel::try_map(count, context.budget, &|at| {
+            let lists = context.frame.lists(&due[at].view);
+            Ok((FxBuildHasher.hash_one(&lists), lists))
+        })?;
+        for (draft, (hash, lists)) in due.into_iter().zip(evaluated) {
             let earlier = stages.get(&hash).copied();
             // The same lists at an earlier stage have more successors.
             if lists.items().is_empty() || earlier.is_some_and(|stage| stage <= draft.stage) {

@@ -1,12 +1,18 @@
 //! Some rows of a problem, stored by column, and the values of terms on them.
 
-use mexer_lang::Value;
+use mexer_lang::{Budget, Fuel, Value};
 
 use super::ops::bounded;
 use super::{Element, Fold, Lists, Node, Source, Term, UNDEFINED, View};
 use crate::search::{Labels, Problem};
 
+/// The work of one operation on a number, and on an element or the end of a list.
+const NUMBER: Fuel = Fuel(3);
+const ELEMENT: Fuel = Fuel(6);
+
+/// It charges its work to the budget, and leaves the checks to its callers.
 pub(in crate::search) struct Frame {
+    budget: Budget,
     /// An integer column is a list of one element in each row.
     columns: Vec<Lists>,
     leaves: Vec<Vec<i64>>,
@@ -27,7 +33,7 @@ pub(in crate::search) fn fits(value: &Value) -> bool {
 }
 
 impl Frame {
-    pub(in crate::search) fn new(problem: &Problem, rows: &[usize]) -> Self {
+    pub(in crate::search) fn new(problem: &Problem, rows: &[usize], budget: &Budget) -> Self {
         let column = |index: usize| {
             Lists::build(rows, |&row, out| match &problem.rows[row][index] {
                 Value::List(items) => out.extend(items.iter().map(number)),
@@ -37,6 +43,7 @@ impl Frame {
         };
         let pick = |values: &[i64]| rows.iter().map(|&row| bounded(values[row])).collect();
         Self {
+            budget: budget.clone(),
             columns: (0..problem.columns.len()).map(column).collect(),
             leaves: problem.leaves.iter().map(|leaf| pick(&leaf.values)).collect(),
             labels: match &problem.labels {
@@ -65,6 +72,7 @@ impl Frame {
     }
 
     fn evaluate(&self, term: &Term, within: Option<&Lists>) -> Vec<i64> {
+        self.budget.charge(NUMBER.times(within.map_or(self.len(), |lists| lists.items().len())));
         let of =
             |term| within.map_or_else(|| self.values(term), |at| self.element_values(term, at));
         let map = |term, f: &dyn Fn(i64) -> Option<i64>| -> Vec<i64> {
@@ -146,7 +154,7 @@ impl Frame {
 
     /// The value of a view at each row.
     pub(in crate::search) fn lists(&self, view: &View) -> Lists {
-        match &**view {
+        let lists = match &**view {
             Source::Column(index) => self.columns[*index].clone(),
             Source::Tuple(columns) => Lists::build(0..self.len(), |row, out| {
                 out.extend(columns.iter().map(|&column| self.columns[column].items()[row]));
@@ -162,6 +170,8 @@ impl Frame {
                 let filter = filter.as_ref().map(|filter| self.element_values(filter, &lists));
                 lists.select(&self.element_values(value, &lists), filter.as_deref())
             }
-        }
+        };
+        self.budget.charge(ELEMENT.times(lists.items().len() + self.len()));
+        lists
     }
 }

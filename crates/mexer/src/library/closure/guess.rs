@@ -70,7 +70,7 @@ impl<const N: usize> Guesser<'_, '_, N> {
         let seen = side::<N>(count).max(3);
         let mut size = side::<N>(count * GATE).max(seen + seen / 2);
         let problem = self.problem(seen)?;
-        let mut candidates = search(&problem, effort, &self.budget.share(2, 3));
+        let mut candidates = search(&problem, effort, self.budget)?;
         let mut table = self.search.table(size, self.budget)?;
         let unseen = table.iter().filter(|(position, _)| position.iter().any(|&n| n >= seen));
         let (losing, others): (Vec<_>, Vec<_>) =
