@@ -161,7 +161,12 @@ struct Blocks<'a> {
 }
 
 impl<'a> Blocks<'a> {
-    fn new(grid: &'a Grid, numeration: Numeration, reading: Reading, budget: &'a Budget) -> Blocks<'a> {
+    fn new(
+        grid: &'a Grid,
+        numeration: Numeration,
+        reading: Reading,
+        budget: &'a Budget,
+    ) -> Blocks<'a> {
         let side = grid.inner.iter().copied().max().unwrap_or(1);
         let levels = places(numeration).take_while(|&place| place < side).count() + 1;
         let mut spans = vec![vec![1]; numeration.recurrence().len()];

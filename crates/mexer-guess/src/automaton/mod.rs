@@ -228,7 +228,9 @@ impl Learner {
         if self.target == Target::Grundy {
             budget.charge(Fuel(1).times(grid.values.len()));
             if !grid.values_are_bounded() {
-                return Ok(fold::learn(grid, numeration, Reading::Graph, budget)?.map(Pattern::Graph));
+                return Ok(
+                    fold::learn(grid, numeration, Reading::Graph, budget)?.map(Pattern::Graph)
+                );
             }
         }
         Ok(fold::learn(grid, numeration, Reading::Outputs, budget)?.map(Pattern::Outputs))

@@ -147,9 +147,9 @@ impl Regimes {
         }
         if attempts.found.is_none() && !attempts.failed.contains(&style) {
             if self.searched > STEP + self.spent / 4 {
- return Err(Stop::Later);
- }
- let before = budget.spent();
+                return Err(Stop::Later);
+            }
+            let before = budget.spent();
             let mut drafts = fit(evidence, &region.among, style, budget)?;
             if drafts.is_empty() && style.view == View::Recursive {
                 drafts = fit_patched(evidence, &region.among, style, budget)?;

@@ -168,7 +168,8 @@ impl<'a> Search<'a> {
         let mut lists = vec![Partial { steps: Vec::new(), cost: 0, rest: rows }];
         for depth in 0..=self.beam.depth {
             let fitted = self.beam.fitted.min(2).min(lists.len());
-            let fits = parallel::try_map(fitted, budget, &|at| self.fitter.fit(lists[at].rest, budget))?;
+            let fits =
+                parallel::try_map(fitted, budget, &|at| self.fitter.fit(lists[at].rest, budget))?;
             self.beam.fitted -= fitted;
             self.offer(fits.into_iter().flatten());
             let extend = depth < self.beam.depth;
@@ -230,7 +231,12 @@ impl<'a> Search<'a> {
         best
     }
 
-    fn expand<'s>(&'s self, list: &'s Partial, extend: bool, budget: &Budget) -> Result<Expansion<'s>, Exhausted> {
+    fn expand<'s>(
+        &'s self,
+        list: &'s Partial,
+        extend: bool,
+        budget: &Budget,
+    ) -> Result<Expansion<'s>, Exhausted> {
         let (rest, room) = (list.rest, self.limit.saturating_sub(list.cost));
         let doubt = self.sample.doubt(rest);
         // A formula that is longer than the labels that it explains is a coincidence.

@@ -30,8 +30,10 @@ fn fill(diagnosis: &mut Diagnosis, problem: &Problem, budget: &Budget) -> Result
     let plan = Plan { rows: super::mask::Mask::ROWS, cost: 40, ..Plan::of(Effort::Quick) };
     let sample = examples.sample(plan.rows, &[]);
     let round = Round::new(problem, &sample, &plan, &[], budget)?;
-    let telling =
-        round.telling(budget)?.into_iter().map(|(_, (term, cost))| render(&tidy(&term), cost, problem));
+    let telling = round
+        .telling(budget)?
+        .into_iter()
+        .map(|(_, (term, cost))| render(&tidy(&term), cost, problem));
     let texts = telling.filter(|feature| feature.defs.is_empty()).map(|feature| feature.text);
     diagnosis.features = texts.take(FEATURES).collect();
     if let Some((_, list)) = round.solve(problem, budget)?.nearest {

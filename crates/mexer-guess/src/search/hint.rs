@@ -16,7 +16,12 @@ pub(super) struct Hint {
 
 impl Hint {
     /// The terms of the list that came nearest, and the most telling others.
-    pub(super) fn all(nearest: &DecisionList, round: &Round, earlier: &[Self], budget: &Budget) -> Result<Vec<Self>, Exhausted> {
+    pub(super) fn all(
+        nearest: &DecisionList,
+        round: &Round,
+        earlier: &[Self],
+        budget: &Budget,
+    ) -> Result<Vec<Self>, Exhausted> {
         let mut terms = Vec::new();
         gather(&nearest.term(), &mut terms);
         terms.truncate(FROM_NEAREST);

@@ -21,7 +21,11 @@ const ODD: u32 = 5;
 const NO_COINCIDENCE: u32 = 40;
 
 /// Formulas that give the label of every row, best first.
-pub fn search(problem: &Problem, effort: Effort, budget: &Budget) -> Result<Vec<Candidate>, Exhausted> {
+pub fn search(
+    problem: &Problem,
+    effort: Effort,
+    budget: &Budget,
+) -> Result<Vec<Candidate>, Exhausted> {
     let mut refinement = Refinement::new(problem, budget);
     // Lower efforts are cheap, and leave counterexamples and hints behind.
     for lower in Effort::ALL {
@@ -119,9 +123,9 @@ impl<'a> Refinement<'a> {
             .or(nearest.map(|(_, list)| list))
             .filter(|_| progress != Progress::Found);
         self.hints = match lead {
- Some(list) => Hint::all(&list, &round, &self.hints, self.budget)?,
- None => Vec::new(),
-};
+            Some(list) => Hint::all(&list, &round, &self.hints, self.budget)?,
+            None => Vec::new(),
+        };
         Ok(progress)
     }
 

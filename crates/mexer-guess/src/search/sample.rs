@@ -43,11 +43,7 @@ impl<'a> Examples<'a> {
     }
 
     /// Rows where the term is not the label, ascending. Stops looking once it has `enough`.
-    pub(super) fn failures(
-        &self,
-        term: &Term,
-        enough: usize,
-    ) -> Result<Vec<usize>, Exhausted> {
+    pub(super) fn failures(&self, term: &Term, enough: usize) -> Result<Vec<usize>, Exhausted> {
         let mut failures = Vec::new();
         let mut done = 0;
         while done < self.chunks.len() && failures.len() < enough {

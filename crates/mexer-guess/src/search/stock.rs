@@ -185,13 +185,7 @@ impl Stock {
                 budget.spend(CONDITION * 256)?;
             }
             let (cost, atom) = &guards.things[place];
-            stock.add_condition(
-                &atom.condition(),
-                *cost,
-                atom.rows,
-                index < 4 * plan.kept,
-                sample,
-            );
+            stock.add_condition(&atom.condition(), *cost, atom.rows, index < 4 * plan.kept, sample);
         }
         for (cost, (term, wrong)) in answers.by_cost().map(|place| &answers.things[place]) {
             stock.answers.push(term.clone(), *cost, *wrong);

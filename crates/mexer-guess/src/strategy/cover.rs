@@ -31,7 +31,8 @@ pub(super) fn decision_list(
     let mut left = RowSet::of(0..rows.len());
     let mut cases = Vec::new();
     let choices: usize = rules.moves.iter().map(|line| 1 + 4 * line.choices().count()).sum();
-    let work = Fuel(1).times(choices * (terms.terms.len() * rows.len() + 100 * terms.conditions.len()));
+    let work =
+        Fuel(1).times(choices * (terms.terms.len() * rows.len() + 100 * terms.conditions.len()));
     while left.len() > 0 {
         if cases.len() == MOST_CASES || budget.spend(work).is_err() {
             return None;

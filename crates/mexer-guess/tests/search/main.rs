@@ -97,7 +97,10 @@ fn no_rows_or_no_budget_give_no_formula() {
     assert_eq!(search(&empty, Effort::Exhaustive, &Budget::unlimited()).unwrap(), []);
     let stopped = Budget::unlimited();
     stopped.stop(Exhausted::Interrupted);
-    assert_eq!(search(&one_heap(Labels::Int((0..9).collect()), 9), Effort::Glance, &stopped), Err(Exhausted::Interrupted));
+    assert_eq!(
+        search(&one_heap(Labels::Int((0..9).collect()), 9), Effort::Glance, &stopped),
+        Err(Exhausted::Interrupted)
+    );
 }
 
 #[test]

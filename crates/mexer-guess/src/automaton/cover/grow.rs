@@ -29,7 +29,12 @@ pub(super) struct Grower<'a> {
 }
 
 impl<'a> Grower<'a> {
-    pub fn new(points: &'a Points, features: &'a [Feature], rng: &'a mut Rng, budget: &'a Budget) -> Self {
+    pub fn new(
+        points: &'a Points,
+        features: &'a [Feature],
+        rng: &'a mut Rng,
+        budget: &'a Budget,
+    ) -> Self {
         let side = points.columns.iter().flatten().max().map_or(0, |largest| largest + 1);
         Grower {
             points,
@@ -98,10 +103,10 @@ impl<'a> Grower<'a> {
     fn covered<'c>(&mut self, conditions: impl IntoIterator<Item = &'c Condition>) -> Set {
         conditions.into_iter().fold(self.points.all(), |covered, condition| {
             let whole = || {
- self.budget.charge(self.points.scan());
- self.points.filter(&self.points.all(), condition)
-};
- self.budget.charge(self.points.scan() / 64);
+                self.budget.charge(self.points.scan());
+                self.points.filter(&self.points.all(), condition)
+            };
+            self.budget.charge(self.points.scan() / 64);
             covered.and(self.sets.entry(condition.clone()).or_insert_with(whole))
         })
     }

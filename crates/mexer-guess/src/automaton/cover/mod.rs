@@ -13,8 +13,8 @@ use std::ops::ControlFlow;
 
 use mexer_lang::{Budget, EvalError, Evaluator, Exhausted, Formula, Fuel, Position, Rules};
 
-use super::step::Step;
 use super::grid::{Grid, each_cell};
+use super::step::Step;
 use condition::{Condition, Feature};
 use grow::Grower;
 use points::{Points, Set};
@@ -94,7 +94,8 @@ impl Cover {
     /// False if the cover is to be given up. Nothing changes if the budget ends.
     fn add_clause(&mut self, budget: &Budget) -> Result<bool, Exhausted> {
         let mut rng = self.rng.clone();
-        let grown = Grower::new(&self.inner, &self.features, &mut rng, budget).clause(&self.open)?;
+        let grown =
+            Grower::new(&self.inner, &self.features, &mut rng, budget).clause(&self.open)?;
         let Some(clause) = grown.filter(|_| self.clauses.len() < MAX_CLAUSES) else {
             return Ok(false);
         };

@@ -94,7 +94,12 @@ fn is_linear(term: &Term) -> bool {
 }
 
 /// A basis of leaves for each prime, and one of all cheap terms for 2 and for the integers.
-pub(super) fn bases<'a>(entries: &'a [Entry], rows: Mask, size: usize, budget: &Budget) -> Result<Vec<Basis<'a>>, Exhausted> {
+pub(super) fn bases<'a>(
+    entries: &'a [Entry],
+    rows: Mask,
+    size: usize,
+    budget: &Budget,
+) -> Result<Vec<Basis<'a>>, Exhausted> {
     let basis = |(prime, size, leaves_only): (i64, usize, bool)| {
         let is_wanted = |entry: &&Entry| {
             let is_leaf = !matches!(*entry.term, Node::Unary(..) | Node::Binary(..));

@@ -114,7 +114,11 @@ impl<'a> Fitter<'a> {
     }
 
     /// Conditions that hold on all rows inside, and fail on many outside.
-    fn necessary_conditions(&self, sides: Sides, budget: &Budget) -> Result<Vec<Priced>, Exhausted> {
+    fn necessary_conditions(
+        &self,
+        sides: Sides,
+        budget: &Budget,
+    ) -> Result<Vec<Priced>, Exhausted> {
         let fits = [
             tables::value_sets,
             pairs::equations,

@@ -147,7 +147,8 @@ pub(super) fn leaves(
     let mut leaves = context.scalars();
     leaves.extend(text::features(&context));
     let views = views::all(&context)?;
-    let features = parallel::try_map(views.len(), budget, &|at| features::of(&views[at], &context))?;
+    let features =
+        parallel::try_map(views.len(), budget, &|at| features::of(&views[at], &context))?;
     leaves.extend(features.into_iter().flatten());
     let halves: Vec<Entry> = leaves.iter().filter_map(|leaf| context.in_pairs(leaf)).collect();
     leaves.extend(halves);

@@ -5,10 +5,10 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
 use super::{Context, Priced, text};
-use crate::search::{ColumnKind, parallel};
 use crate::search::term::{
     Binary, Element, Fold, Lists, Node, Parts, Relation, Shape, Source, Term, View,
 };
+use crate::search::{ColumnKind, parallel};
 
 /// A view passes through these stages in order, and through each at most once.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
