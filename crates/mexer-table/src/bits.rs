@@ -1,5 +1,9 @@
 //! A set of small numbers, a bit each.
 
+use mexer_lang::Exhausted;
+
+use crate::pages;
+
 /// A set of numbers below a fixed bound.
 #[derive(Clone, Debug)]
 pub(crate) struct Bits {
@@ -8,8 +12,8 @@ pub(crate) struct Bits {
 }
 
 impl Bits {
-    pub(crate) fn new(bound: usize) -> Self {
-        Self { words: vec![0; bound / 64 + 2] }
+    pub(crate) fn new(bound: usize) -> Result<Self, Exhausted> {
+        Ok(Self { words: pages::sparse_zeros(bound / 64 + 2)? })
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use mexer_lang::{Budget, Exhausted, Nimber, Outcome};
 
 use crate::bits::{Bits, Run};
-use crate::{Entry, Method, Summary};
+use crate::{Entry, Method, Summary, pages};
 
 /// A box of positions, and its layout in an array with the last axis fastest.
 #[derive(Clone, Debug)]
@@ -73,6 +73,8 @@ pub(crate) struct Dense {
     /// Which points are positions, unless all are.
     positions: Option<Bits>,
     cells: Cells,
+    /// Whether a value was lost for want of memory to widen the cells.
+    is_spoilt: bool,
 }
 
 impl Dense {
@@ -84,9 +86,21 @@ impl Dense {
     ) -> Result<Self, Exhausted> {
         let count = grid.cells;
         budget.check_memory(count / 8 * (usize::from(holes) + if outcomes { 1 } else { 16 }))?;
-        let cells =
-            if outcomes { Cells::Losing(Bits::new(count)) } else { Cells::Narrow(vec![0; count]) };
-        Ok(Self { grid, positions: holes.then(|| Bits::new(count)), cells })
+        let cells = match outcomes {
+            true => Cells::Losing(Bits::new(count)?),
+            false => Cells::Narrow(pages::sparse_zeros(count)?),
+        };
+        let positions = holes.then(|| Bits::new(count)).transpose()?;
+        Ok(Self { grid, positions, cells, is_spoilt: false })
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        let cells = match &self.cells {
+            Cells::Losing(set) => size_of_val(&set.words[..]),
+            Cells::Narrow(values) => size_of_val(&values[..]),
+            Cells::Wide(values) => size_of_val(&values[..]),
+        };
+        cells + self.positions.as_ref().map_or(0, |set| size_of_val(&set.words[..]))
     }
 
     #[inline]
@@ -117,10 +131,14 @@ impl Dense {
 
     #[cold]
     fn widen(&mut self, index: usize, value: u32) {
-        if let Cells::Narrow(values) = &self.cells {
-            self.cells = Cells::Wide(values.iter().map(|&value| value.into()).collect());
-        }
-        self.set(index, value);
+        let (Cells::Narrow(narrow), false) = (&self.cells, self.is_spoilt) else { return };
+        let Ok(mut wide) = pages::zeros::<u32>(narrow.len(), 0) else {
+            self.is_spoilt = true;
+            return;
+        };
+        wide.iter_mut().zip(narrow).for_each(|(wide, &narrow)| *wide = narrow.into());
+        wide[index] = value;
+        self.cells = Cells::Wide(wide);
     }
 }
 
@@ -129,7 +147,7 @@ impl Dense {
 pub(crate) struct Collector {
     /// Added to each index, since a kernel fills the part of a table for one choice of params.
     pub(crate) base: usize,
-    pub(crate) table: Option<Dense>,
+    table: Option<Dense>,
     positions: u64,
     losing: u64,
     sum: u128,
@@ -138,6 +156,13 @@ pub(crate) struct Collector {
 impl Collector {
     pub(crate) fn new(table: Option<Dense>) -> Self {
         Self { table, ..Self::default() }
+    }
+
+    pub(crate) fn into_table(self) -> Result<Option<Dense>, Exhausted> {
+        match self.table {
+            Some(table) if table.is_spoilt => Err(Exhausted::Memory),
+            table => Ok(table),
+        }
     }
 
     /// Declares positions. In a table of outcomes they are winning until a 0 is put there.

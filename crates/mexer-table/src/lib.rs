@@ -38,7 +38,7 @@ mod tabulate;
 mod threads;
 
 pub use error::TableError;
-pub use period::{PeriodSearch, find_period};
+pub use period::PeriodSearch;
 pub use request::Request;
 pub use solver::Solver;
 pub use table::{Entry, Method, Summary, Table};

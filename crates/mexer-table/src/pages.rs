@@ -1,26 +1,62 @@
-//! Large arrays on large pages.
+//! Large arrays, on large pages. Where the system has no room, they fail and do not abort.
+
+use bytemuck::Zeroable;
+use mexer_lang::Exhausted;
 
 /// Smaller arrays would waste most of a large page.
 const LEAST_BYTES: usize = 4 << 20;
 
+/// Zeros that cost nothing until they are written.
+pub(crate) fn sparse_zeros<T: Zeroable>(length: usize) -> Result<Vec<T>, Exhausted> {
+    bytemuck::try_zeroed_vec(length).map_err(|()| Exhausted::Memory)
+}
+
 /// Zeros that will mostly be written, with room for `capacity` in all.
-pub(crate) fn zeros<T: Clone + Default>(length: usize, capacity: usize) -> Vec<T> {
-    let mut array = vec![T::default(); capacity.max(length)];
+pub(crate) fn zeros<T: Zeroable>(length: usize, capacity: usize) -> Result<Vec<T>, Exhausted> {
+    let mut array = sparse_zeros(capacity.max(length))?;
     if size_of_val(&array[..]) >= LEAST_BYTES {
         advise(&mut array);
     }
     array.truncate(length);
-    array
+    Ok(array)
 }
 
 /// Makes room for `more` elements, in an array that came from [`zeros`].
 #[inline]
-pub(crate) fn reserve<T: Copy + Default>(array: &mut Vec<T>, more: usize) {
+pub(crate) fn reserve<T: Copy + Zeroable>(array: &mut Vec<T>, more: usize) -> Result<(), Exhausted> {
     if array.len() + more > array.capacity() {
-        let mut larger = zeros(0, 2 * (array.len() + more));
+        let mut larger = zeros(0, 2 * (array.len() + more))?;
         larger.extend_from_slice(array);
         *array = larger;
     }
+    Ok(())
+}
+
+/// Makes room for `more` elements in any vector.
+#[inline]
+pub(crate) fn room<T>(vector: &mut Vec<T>, more: usize) -> Result<(), Exhausted> {
+    vector.try_reserve(more).map_err(|_| Exhausted::Memory)
+}
+
+#[inline]
+pub(crate) fn push<T>(vector: &mut Vec<T>, item: T) -> Result<(), Exhausted> {
+    room(vector, 1).map(|()| vector.push(item))
+}
+
+/// Empties a stack, and gives back its memory unless that is little.
+pub(crate) fn release<T>(stack: &mut Vec<T>) {
+    stack.clear();
+    stack.shrink_to(1 << 12);
+}
+
+/// Fails unless the system could give `bytes` more.
+#[cold]
+pub(crate) fn probe(bytes: usize) -> Result<(), Exhausted> {
+    let mut trial = Vec::<u8>::new();
+    room(&mut trial, bytes)?;
+    // The optimiser may otherwise drop an allocation that is not used.
+    std::hint::black_box(trial);
+    Ok(())
 }
 
 /// Linux often gives large pages only on request. They spare most page faults and TLB misses.

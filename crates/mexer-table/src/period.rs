@@ -1,18 +1,21 @@
 //! Candidate periods of games on one heap.
 
-use mexer_lang::{Budget, Error, ExprKind, Nimber, Outcome, Period, Periodic, Rules, Value};
+use mexer_lang::{Budget, Error, Exhausted, ExprKind, Fuel, Nimber, Outcome, Period, Periodic, Rules, Value};
 
 use crate::error::Result;
-use crate::{Request, TableError, tabulate};
+use crate::{Request, TableError, pages, tabulate};
 
 /// Larger constants in the rules do not hold back the first candidate.
 const LARGEST_REACH: usize = 1 << 21;
+/// The work of reading one heap and looking for a period there, and how many are charged at once.
+const HEAP: Fuel = Fuel(8);
+const STRETCH: usize = 1 << 16;
 
 /// The least period `p` that holds from some `start` to the end of `values`, if there are at least
 /// `2 * (start + p) + margin` of them. It takes linear time, by the Z-algorithm from the end.
-pub(crate) fn lasting_period<T: Eq>(values: &[T], margin: usize) -> Option<Period> {
+pub(crate) fn lasting_period<T: Eq>(values: &[T], margin: usize) -> Result<Option<Period>, Exhausted> {
     let count = values.len();
-    let room = count.checked_sub(margin)? / 2;
+    let room = count.saturating_sub(margin) / 2;
     let back = |place: usize| &values[count - 1 - place];
     // How many values, counted from the end, equal those `p` before them.
     let mut matches = vec![0_u32];
@@ -24,18 +27,13 @@ pub(crate) fn lasting_period<T: Eq>(values: &[T], margin: usize) -> Option<Perio
             run += 1;
         }
         if count - run <= room {
-            return Some(Period { start: count - run - length, length });
+            return Ok(Some(Period { start: count - run - length, length }));
         } else if length + run > right {
             (left, right) = (length, length + run);
         }
-        matches.push(run.try_into().ok()?);
+        pages::push(&mut matches, run.try_into().unwrap_or(u32::MAX))?;
     }
-    None
-}
-
-/// The first candidate of a [`PeriodSearch`]. A game without a period uses up the budget.
-pub fn find_period(rules: &Rules, outcomes: bool, budget: &Budget) -> Option<Periodic<Nimber>> {
-    PeriodSearch::new(rules, outcomes)?.next_candidate(budget).ok()
+    Ok(None)
 }
 
 /// Doubles the table of a game on one heap until a period has held for long enough.
@@ -47,10 +45,8 @@ pub struct PeriodSearch {
     rules: Rules,
     outcomes: bool,
     reach: usize,
-    /// The size of the next table, and of the last one.
+    /// The size of the next table.
     size: usize,
-    searched: usize,
-    most: usize,
     previous: Option<Periodic<Nimber>>,
 }
 
@@ -62,38 +58,40 @@ impl PeriodSearch {
             || {
                 let reach = largest_constant(rules);
                 let (rules, size) = (rules.clone(), 256 + 4 * reach);
-                Self { rules, outcomes, reach, size, searched: 0, most: usize::MAX, previous: None }
+                Self { rules, outcomes, reach, size, previous: None }
             },
         )
     }
 
-    /// Makes the search fail with [`Exhausted::Steps`](mexer_lang::Exhausted::Steps) where it
-    /// would need a table of more heaps. The limit may be raised again later.
-    pub fn set_most_heaps(&mut self, heaps: usize) {
-        self.most = heaps;
+    /// How many heaps the next step tabulates.
+    pub fn size(&self) -> usize {
+        self.size
     }
 
-    /// A candidate that differs from the one before. A heap that is not a position counts as 0.
-    /// After a failure for want of budget, another call goes on from the same size.
+    /// Tries one size of table, and gives a candidate if that shows one that differs from the one
+    /// before. A heap that is not a position counts as 0. After a failure, the next step tries the
+    /// same size again.
+    pub fn step(&mut self, budget: &Budget) -> Result<Option<Periodic<Nimber>>> {
+        let mut values = self.values(budget)?;
+        let period = lasting_period(&values, self.reach + 2)?;
+        self.size = self.size.saturating_mul(2);
+        let Some(Period { start, length }) = period else { return Ok(None) };
+        values.truncate(start + length);
+        let found = Periodic::new(values, start).filter(|new| self.previous.as_ref() != Some(new));
+        Ok(found.map(|found| self.previous.insert(found).clone()))
+    }
+
+    /// Steps until there is a candidate. A game without a period uses up the budget.
     pub fn next_candidate(&mut self, budget: &Budget) -> Result<Periodic<Nimber>> {
-        while self.size <= self.most {
-            let mut values = self.values(budget)?;
-            (self.searched, self.size) = (self.size, 2 * self.size);
-            let Some(Period { start, length }) = lasting_period(&values, self.reach + 2) else {
-                continue;
-            };
-            values.truncate(start + length);
-            if let Some(found) =
-                Periodic::new(values, start).filter(|p| self.previous.as_ref() != Some(p))
-            {
-                return Ok(self.previous.insert(found).clone());
+        loop {
+            if let Some(found) = self.step(budget)? {
+                return Ok(found);
             }
         }
-        Err(mexer_lang::Exhausted::Steps.into())
     }
 
     fn values(&self, budget: &Budget) -> Result<Vec<Nimber>> {
-        budget.check_memory(10 * self.size)?;
+        budget.check_memory(self.size.saturating_mul(10))?;
         let request = Request { outcomes: self.outcomes, ..Request::new(self.size) };
         let table = tabulate(&self.rules, &request, budget)?;
         let value = |heap| match table.at(&[heap]) {
@@ -103,7 +101,15 @@ impl PeriodSearch {
                 .then(|| Nimber((entry.outcome == Outcome::Win).into())),
         };
         let endless = || TableError::Limit(Error::new("play in this game can go on for ever"));
-        (0..self.size).map(value).collect::<Option<_>>().ok_or_else(endless)
+        let mut values = Vec::new();
+        pages::room(&mut values, self.size)?;
+        for heap in 0..self.size {
+            if heap % STRETCH == 0 {
+                budget.spend(HEAP.times(STRETCH.min(self.size - heap)))?;
+            }
+            values.push(value(heap).ok_or_else(endless)?);
+        }
+        Ok(values)
     }
 }
 

@@ -6,10 +6,9 @@ use crate::compiled::Halt;
 use crate::dense::{Collector, Dense, Grid};
 use crate::error::Result;
 use crate::kernel::{self, Options};
-use crate::meter::Meter;
 use crate::odometer::Odometer;
 use crate::ranked::{self, Ranking};
-use crate::rewrite::simplify;
+use crate::rewrite::{setup_fuel, simplify};
 use crate::solver::Listing;
 use crate::table::Entries;
 use crate::{Method, Request, Solver, Summary, Table};
@@ -36,6 +35,7 @@ fn compute(
     keep: bool,
     budget: &Budget,
 ) -> Result<(Summary, Option<Entries>)> {
+    budget.spend(setup_fuel(rules))?;
     let plain = simplify(rules);
     let sizes = request.bounds(&plain, keep)?;
     let outcomes = request.outcomes || !rules.normal_play();
@@ -55,7 +55,7 @@ fn compute(
             kernel::run(&plain, &sizes, options, budget, &mut collector)?
         };
         if let Some(method) = method {
-            return Ok((collector.summary(outcomes, method), collector.table.map(Entries::Dense)));
+            return Ok((collector.summary(outcomes, method), collector.into_table()?.map(Entries::Dense)));
         }
     } else if let Some(ranking) = Ranking::new(&rules.variables, &sizes, request.length)
         && let Ok(mut collector) = collector(&[ranking.count])
@@ -64,11 +64,11 @@ fn compute(
     {
         done?;
         let summary = collector.summary(outcomes, Method::Ranks);
-        return Ok((summary, collector.table.map(|table| Entries::Ranked(ranking, table))));
+        return Ok((summary, collector.into_table()?.map(|table| Entries::Ranked(ranking, table))));
     }
     let odometer = Odometer::new(&rules.variables, &sizes, request.length);
     let (listing, summary) =
-        Listing::new(Solver::new(rules), odometer, outcomes, keep, &mut Meter::new(budget))?;
+        Listing::new(Solver::new(rules), odometer, outcomes, keep, budget)?;
     Ok((summary, Some(Entries::Listing(listing))))
 }
 
@@ -83,6 +83,7 @@ fn fill_slices(
     let (mut params, own) = (Odometer::new(rules.params(), sizes, 0), &sizes[rules.param_count..]);
     let mut method = None;
     while params.advance() {
+        budget.spend(setup_fuel(rules))?;
         let Ok(fixed) = rules.with_params(&params.position()) else { return Ok(None) };
         method = kernel::run(&simplify(&fixed), own, options, budget, collector)?;
         if method.is_none() {

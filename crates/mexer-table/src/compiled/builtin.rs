@@ -112,7 +112,7 @@ fn distinct(items: &mut [i64]) -> usize {
 fn factored(a: Code, f: fn(i64, &mut Vec<i64>) -> Option<()>) -> Code {
     a.map(move |m, n| {
         let start = m.heap.len();
-        m.spend(4);
+        m.spend(4 + n.clamp(0, number::MOST_TO_FACTOR).isqrt() as usize / 16);
         if f(n, &mut m.heap).is_some() { m.seal(start) } else { m.unfit() }
     })
 }

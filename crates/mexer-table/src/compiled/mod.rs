@@ -12,7 +12,7 @@ pub(crate) mod number;
 
 use std::fmt;
 
-use mexer_lang::{Budget, Expr, Kind, MoveRule, Outcome, Rules};
+use mexer_lang::{Budget, Expr, Fuel, Kind, MoveRule, Outcome, Rules};
 
 use crate::key::{Keys, Reader};
 use crate::meter::Meter;
@@ -21,6 +21,12 @@ use expr::{Code, Compiler, Routine};
 use loops::Loops;
 pub(crate) use machine::{Halt, Machine};
 pub(crate) use number::gcd;
+
+/// The work of a step: one round of a loop, one call, or a pass over 16 elements.
+pub(crate) const STEP: Fuel = Fuel(12);
+/// The further work of making a move, and of each element of the lists that it involves.
+const MOVE: Fuel = Fuel(10);
+const ELEMENT: u64 = 3;
 
 /// A game's `where`s and endings, and some of its moves.
 pub(crate) struct Program {
@@ -80,7 +86,7 @@ impl Program {
         Machine {
             registers: self.registers.clone(),
             heap: self.constants.clone(),
-            meter: Meter::new(budget),
+            meter: Meter::new(budget, STEP),
             stack: Vec::new(),
             parts: Vec::new(),
             depth: 0,
@@ -151,10 +157,12 @@ impl Program {
         m: &mut Machine,
         mut visit: impl FnMut(&mut Machine) -> bool,
     ) -> Result<(), Halt> {
+        let constants = self.constants.len();
         for (loops, action) in &self.moves {
             let go_on = m.spend(1)
                 && loops.run(m, &self.routines, &mut |m| {
                     let legal = self.act(action, m) && self.parts_are_positions(m);
+                    m.meter.add(Fuel(MOVE.0 + ELEMENT * (m.heap.len() - constants) as u64));
                     m.halt.is_none() && (!legal || visit(m))
                 });
             if !go_on {

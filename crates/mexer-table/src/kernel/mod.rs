@@ -5,12 +5,15 @@ mod rays;
 mod sieve;
 mod sweep;
 
-use mexer_lang::{Budget, Effect, Exhausted, Outcome, Rules};
+use mexer_lang::{Budget, Effect, Exhausted, Fuel, Outcome, Rules};
 
 use crate::Method;
 use crate::compiled::Halt;
 use crate::dense::{Collector, Grid};
 use crate::linear::{MOST_VARIABLES, Piece, Polyhedron, domain};
+
+/// The work of finding a linear piece of a move, and of planning its loops.
+const PIECE: Fuel = Fuel(30_000);
 
 /// A box of a game to be filled.
 pub(crate) struct Job<'a> {
@@ -63,8 +66,9 @@ pub(crate) fn run(
     let (domain, convex) = domain(rules);
     let mut pieces = Vec::new();
     for rule in &rules.moves {
-        budget.check()?;
-        pieces.push(Piece::of(rules, rule, &domain));
+        let own = Piece::of(rules, rule, &domain);
+        budget.spend(PIECE.times(own.as_ref().map_or(1, Vec::len)))?;
+        pieces.push(own);
     }
     let outcomes = options.outcomes && !rules.splits();
     let job =

@@ -4,7 +4,7 @@
 //! is losing. The cost is the number of moves into losing positions, which are usually few. The
 //! moves must be linear, so that they can be run backwards, and must raise no variable.
 
-use mexer_lang::{Exhausted, Outcome};
+use mexer_lang::{Exhausted, Fuel, Outcome};
 
 use super::Job;
 use crate::Method;
@@ -16,6 +16,9 @@ use crate::meter::Meter;
 
 /// The first of the variables that hold the position that a move leads to.
 const TARGET: usize = WIDTH - 1 - MOST_VARIABLES;
+
+/// The work of a step: a word of cells passed, a run begun, or eight cells marked.
+const STEP: Fuel = Fuel(12);
 
 /// The positions from which one piece of a move reaches a given target.
 struct Sources {
@@ -75,15 +78,16 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     let order: Vec<usize> = (0..job.dimension()).collect();
     let rows = Nest::new(&inside, &order, &Polyhedron::default(), &[]).ok_or(Halt::Unfit)?;
     job.budget.check_memory(job.grid.cells / 4)?;
-    let mut sieve = Sieve::new(job, &inside, &pieces).ok_or(Halt::Unfit)?;
-    let mut holes = Bits::new(if job.convex { 0 } else { job.grid.cells });
+    let marked = Bits::new(job.grid.cells)?;
+    let mut sieve = Sieve::new(job, &inside, &pieces, marked).ok_or(Halt::Unfit)?;
+    let mut holes = Bits::new(if job.convex { 0 } else { job.grid.cells })?;
     let row = |first: &Point, length| Run::consecutive(job.grid.offset(first) as usize, length);
     rows.for_each_run(&mut [0; WIDTH], |first, length| {
         sieve.row(first, row(first, length), &mut holes)
     })?;
     rows.for_each_run(&mut [0; WIDTH], |first, length| {
         report(row(first, length), &sieve.marked, (!job.convex).then_some(&holes), collector);
-        Ok::<_, Halt>(())
+        sieve.meter.spend(1 + length as u64 / if job.convex { 256 } else { 4 })
     })?;
     Ok(Method::Sieve)
 }
@@ -119,7 +123,7 @@ fn report(row: Run, winning: &Bits, holes: Option<&Bits>, collector: &mut Collec
 }
 
 impl<'a> Sieve<'a> {
-    fn new(job: &'a Job, inside: &Polyhedron, pieces: &[Piece]) -> Option<Self> {
+    fn new(job: &'a Job, inside: &Polyhedron, pieces: &[Piece], marked: Bits) -> Option<Self> {
         let as_target =
             |all: Polyhedron, axis| all.substitute(axis, &Linear::variable(TARGET + axis));
         let targets = (0..job.dimension()).try_fold(inside.clone(), as_target)?;
@@ -136,7 +140,7 @@ impl<'a> Sieve<'a> {
         let program = Program::new(job.rules, &[])?;
         let machine = program.machine(job.budget);
         let tests = (!job.convex || !job.rules.endings.is_empty()).then_some((program, machine));
-        let (marked, meter) = (Bits::new(job.grid.cells), Meter::new(job.budget));
+        let meter = Meter::new(job.budget, STEP);
         Some(Self { job, sources, exits, tests, marked, point: [0; WIDTH], meter })
     }
 

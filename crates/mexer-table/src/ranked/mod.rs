@@ -14,10 +14,12 @@ use crate::codes::{self, HOLE, UNKNOWN, ZERO};
 use crate::compiled::{Halt, Machine, Program};
 use crate::dense::Collector;
 use crate::rewrite::streamline;
-use crate::threads;
+use crate::{pages, threads};
 pub(crate) use ranking::Ranking;
 
 const STRETCH: usize = 1 << 12;
+/// The steps that finding a position from its rank is worth.
+const POSITION: u64 = 6;
 /// Marks a part that is not the last of its move.
 const JOINED: u32 = 1 << 31;
 
@@ -43,14 +45,14 @@ pub(crate) fn run(
     let moves: Vec<_> = rules.moves.iter().map(|rule| streamline(rules, rule)).collect();
     let fits = budget.check_memory(5 * ranking.count).is_ok();
     let program = Program::new(rules, &moves).filter(|_| fits).ok_or(Halt::Unfit)?;
-    let mut cells = crate::pages::zeros(ranking.count + 1, 0);
+    let mut cells = pages::zeros(ranking.count + 1, 0)?;
     cells[ranking.count] = ZERO;
     let outcomes = outcomes && !rules.splits();
     let task = Task { rules, program, ranking, cells: codes::share(&mut cells), outcomes };
     let next = AtomicUsize::new(0);
-    let count = if ranking.count < 8 * STRETCH { 1 } else { threads::count() };
+    let count = if ranking.count < 8 * STRETCH { 1 } else { threads::count(budget) };
     threads::run(count, || {
-        let mut search = Search::new(&task, budget);
+        let mut search = Search::new(&task, budget)?;
         let starts = std::iter::repeat_with(|| next.fetch_add(STRETCH, Relaxed));
         let stretches = starts.take_while(|&start| start < ranking.count);
         let result = stretches
@@ -81,9 +83,9 @@ struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    fn new(task: &'a Task, budget: &Budget) -> Self {
-        let (machine, entered) = (task.program.machine(budget), Bits::new(task.ranking.count));
-        Self { task, machine, frames: Vec::new(), parts: Vec::new(), entered, seen: Vec::new() }
+    fn new(task: &'a Task, budget: &Budget) -> Result<Self, Halt> {
+        let (machine, entered) = (task.program.machine(budget), Bits::new(task.ranking.count)?);
+        Ok(Self { task, machine, frames: Vec::new(), parts: Vec::new(), entered, seen: Vec::new() })
     }
 
     #[inline]
@@ -131,7 +133,7 @@ impl<'a> Search<'a> {
                 self.task.cells[rank].store(code, Relaxed);
                 self.parts.truncate(first);
             }
-            None => self.frames.push(Frame { rank, first, next: first }),
+            None => pages::push(&mut self.frames, Frame { rank, first, next: first })?,
         }
         Ok(())
     }
@@ -140,7 +142,7 @@ impl<'a> Search<'a> {
     fn list_moves(&mut self, rank: usize) -> Result<Option<u32>, Halt> {
         let Self { task, machine, parts, .. } = self;
         let Task { rules, program, ranking, cells, outcomes } = *task;
-        machine.meter.spend(1)?;
+        machine.meter.spend(POSITION)?;
         program.load_numbers(machine, &[]);
         ranking.load(rank, machine);
         if !program.is_position(machine)? {
@@ -152,6 +154,10 @@ impl<'a> Search<'a> {
         let (most, mut verdict) = (machine.meter.budget.memory() / 64, Ok(None));
         program.for_each_move(machine, |machine| {
             let mut last = ranking.count;
+            if let Err(reason) = pages::room(parts, 1 + machine.parts.len()) {
+                verdict = Err(reason.into());
+                return false;
+            }
             for (index, part) in machine.parts.chunks(own).enumerate() {
                 parts.extend((index > 0).then_some(last as u32 | JOINED));
                 match ranking.rank(&machine.registers[..params], part, machine) {

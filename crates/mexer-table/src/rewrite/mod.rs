@@ -11,7 +11,7 @@ mod simplify;
 mod tighten;
 mod unroll;
 
-use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, MoveRule, Rules};
+use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Fuel, MoveRule, Rules};
 
 pub(crate) use build::{conditions, elements, global};
 pub(crate) use duplicates::skipped_in;
@@ -40,4 +40,9 @@ pub(crate) fn is_total(expr: &Expr) -> bool {
         ExprKind::Comprehension(..) | ExprKind::Call(..) => false,
         _ => true,
     })
+}
+
+/// The work of rewriting and compiling the rules once.
+pub(crate) fn setup_fuel(rules: &Rules) -> Fuel {
+    Fuel(1_000).times(rules.exprs().flat_map(|expr| expr.walk()).count())
 }

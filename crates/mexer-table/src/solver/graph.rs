@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, Evaluator, Exhausted, Outcome, Rules};
+use mexer_lang::{Budget, Evaluator, Exhausted, Fuel, Outcome, Rules};
 
 use super::store::{Id, Store};
 use crate::compiled::{Halt, Machine, Program};
@@ -10,6 +10,14 @@ use crate::error::Result;
 use crate::key::{Keys, Reader};
 use crate::meter::Meter;
 use crate::rewrite::{simplify, streamline};
+
+/// The work of entering a position, of looking one up, and of each word of its key.
+const VISIT: Fuel = Fuel(60);
+const LOOKUP: Fuel = Fuel(40);
+const WORD: Fuel = Fuel(8);
+
+/// Whether to go on to the next move.
+pub(super) type Flow = Result<ControlFlow<()>, Exhausted>;
 
 /// A position that a move leads to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,21 +42,23 @@ struct Recorder<'a, V> {
     store: &'a mut Store,
     parts: &'a mut Vec<Child>,
     memory: usize,
+    fuel: Fuel,
     visit: V,
 }
 
-impl<V: FnMut(&Store, &[Child]) -> ControlFlow<()>> Recorder<'_, V> {
+impl<V: FnMut(&Store, &[Child]) -> Flow> Recorder<'_, V> {
     #[inline]
-    fn record(&mut self, keys: &Keys) -> Result<ControlFlow<()>, Exhausted> {
+    fn record(&mut self, keys: &Keys) -> Flow {
         // The visitor may keep something for each part.
         self.memory = self.memory.checked_sub(24 * keys.len() + 4).ok_or(Exhausted::Memory)?;
         self.parts.clear();
         for index in 0..keys.len() {
             let (key, weight) = keys.get(index);
+            self.fuel.0 += LOOKUP.0 + WORD.0 * key.len() as u64;
             let weight = weight.try_into().unwrap_or(u32::MAX);
             self.parts.push(Child { weight, id: self.store.intern(key, self.memory)? });
         }
-        Ok((self.visit)(self.store, self.parts))
+        (self.visit)(self.store, self.parts)
     }
 
     fn compiled(
@@ -65,6 +75,7 @@ impl<V: FnMut(&Store, &[Child]) -> ControlFlow<()>> Recorder<'_, V> {
         program.for_each_move(machine, |machine| {
             program.write_keys(machine, keys);
             flow = self.record(keys);
+            machine.meter.add(std::mem::take(&mut self.fuel));
             matches!(flow, Ok(ControlFlow::Continue(())))
         })?;
         Ok(flow.map(|_| None)?)
@@ -92,7 +103,8 @@ impl<V: FnMut(&Store, &[Child]) -> ControlFlow<()>> Recorder<'_, V> {
         });
         let steps = evaluator.steps();
         drop(evaluator);
-        let paid = meter.spend(steps);
+        meter.add(self.fuel);
+        let paid = meter.count(steps);
         stopped.transpose()?.flatten().transpose()?;
         Ok(ending.and_then(|ending| Ok(paid.map(|()| ending)?))?)
     }
@@ -141,11 +153,12 @@ impl Graph {
         id: Id,
         meter: &mut Meter,
         memory: usize,
-        visit: impl FnMut(&Store, &[Child]) -> ControlFlow<()>,
+        visit: impl FnMut(&Store, &[Child]) -> Flow,
     ) -> Result<Option<Outcome>> {
         let Self { rules, store, keys, parts, compiled } = self;
+        meter.add(VISIT);
         meter.spend(1)?;
-        let mut recorder = Recorder { store, parts, memory, visit };
+        let mut recorder = Recorder { store, parts, memory, fuel: Fuel(0), visit };
         if let Some(compiled) = compiled {
             std::mem::swap(meter, &mut compiled.1.meter);
             let ending = recorder.compiled(id, compiled, keys);

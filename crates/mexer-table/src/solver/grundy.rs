@@ -8,6 +8,7 @@ use super::graph::{Child, Graph};
 use super::store::{Grundy, Id, Store};
 use crate::error::Result;
 use crate::meter::Meter;
+use crate::pages::{push, release, room};
 
 /// A position on the stack, and where its share of each of the search's lists begins.
 #[derive(Debug)]
@@ -42,9 +43,11 @@ impl GrundySearch {
         // A search that stops early without an error has met a cycle, which all its stack reaches.
         let mark = if result.is_ok() { Grundy::Loopy } else { Grundy::Unknown };
         self.frames.drain(..).for_each(|frame| graph.store.set_grundy(frame.id, mark));
-        self.values.clear();
-        self.deferred.clear();
-        self.pending.clear();
+        release(&mut self.frames);
+        release(&mut self.values);
+        release(&mut self.deferred);
+        release(&mut self.pending);
+        release(&mut self.seen);
         result
     }
 
@@ -58,7 +61,8 @@ impl GrundySearch {
                 Grundy::Unknown => self.enter(graph, next, meter)?,
             }
             while let Some(frame) = self.frames.pop_if(|top| top.pending == self.pending.len()) {
-                self.leave(&mut graph.store, &frame);
+                let left = self.leave(&mut graph.store, &frame);
+                left.inspect_err(|_| graph.store.set_grundy(frame.id, Grundy::Unknown))?;
             }
             next = self.pending.pop().map_or(root, |child| child.id);
         }
@@ -67,7 +71,7 @@ impl GrundySearch {
     fn enter(&mut self, graph: &mut Graph, id: Id, meter: &mut Meter) -> Result<()> {
         let Self { frames, values, deferred, pending, .. } = self;
         let first = pending.len();
-        frames.push(Frame { id, values: values.len(), deferred: deferred.len(), pending: first });
+        push(frames, Frame { id, values: values.len(), deferred: deferred.len(), pending: first })?;
         graph.store.set_grundy(id, Grundy::Open);
         let stacks = 32 * frames.len() + 4 * values.len() + 8 * (deferred.len() + first);
         let memory = meter.budget.memory().saturating_sub(stacks);
@@ -76,37 +80,40 @@ impl GrundySearch {
             for &part in parts {
                 match store.grundy(part.id) {
                     Grundy::Known(value) => sum ^= value.0,
-                    _ => pending.push(part),
+                    _ => push(pending, part)?,
                 }
             }
             if pending.len() == before {
-                values.push(sum);
+                push(values, sum)?;
             } else {
+                room(deferred, parts.len())?;
                 deferred.extend(parts.iter().zip(1..).map(|(part, i)| (part.id, i == parts.len())));
             }
-            ControlFlow::Continue(())
+            Ok(ControlFlow::Continue(()))
         })?;
         pending[first..].sort_unstable_by(|a, b| b.cmp(a));
         Ok(())
     }
 
-    fn leave(&mut self, store: &mut Store, frame: &Frame) {
+    fn leave(&mut self, store: &mut Store, frame: &Frame) -> Result<()> {
         let mut sum = 0;
         for (part, last) in self.deferred.drain(frame.deferred..) {
             if let Grundy::Known(value) = store.grundy(part) {
                 sum ^= value.0;
             }
             if last {
-                self.values.push(std::mem::take(&mut sum));
+                push(&mut self.values, std::mem::take(&mut sum))?;
             }
         }
         let count = self.values.len() - frame.values;
         self.seen.clear();
+        room(&mut self.seen, count + 1)?;
         self.seen.resize(count + 1, false);
         for value in self.values.drain(frame.values..) {
             self.seen[count.min(value as usize)] = true;
         }
         let mex = self.seen[..count].iter().take_while(|&&seen| seen).count();
         store.set_grundy(frame.id, Grundy::Known(Nimber(mex as u32)));
+        Ok(())
     }
 }

@@ -1,14 +1,18 @@
 //! A table by general search.
 
-use mexer_lang::{Outcome, Position, Value, Variable};
+use mexer_lang::{Budget, Outcome, Position, Value, Variable};
 
 use super::Solver;
 use super::store::{Id, Store};
+use crate::compiled::STEP;
 use crate::error::Result;
 use crate::key::{Keys, Reader};
 use crate::meter::Meter;
 use crate::odometer::Odometer;
-use crate::{Entry, Method, Summary};
+use crate::{Entry, Method, Summary, pages};
+
+/// The steps that naming a position and looking it up are worth.
+const CANDIDATE: u64 = 8;
 
 /// The positions of a table, within the store of the search that settled them.
 #[derive(Clone, Debug)]
@@ -26,13 +30,14 @@ impl Listing {
         mut odometer: Odometer,
         outcomes: bool,
         keep: bool,
-        meter: &mut Meter,
+        budget: &Budget,
     ) -> Result<(Self, Summary)> {
+        let meter = &mut Meter::new(budget, STEP);
         let sum = (!outcomes).then_some(0);
         let mut summary = Summary { positions: 0, losing: 0, sum, method: Method::Search };
         let mut rows = Vec::new();
         while odometer.advance() {
-            meter.spend(1)?;
+            meter.spend(CANDIDATE)?;
             odometer.write_key(&mut solver.graph.keys);
             if !solver.graph.is_position(meter)? {
                 continue;
@@ -45,7 +50,9 @@ impl Listing {
             }
             summary.losing += u64::from(solver.outcome_of(id, meter)? == Outcome::Lose);
             summary.positions += 1;
-            rows.extend(keep.then_some(id));
+            if keep {
+                pages::push(&mut rows, id)?;
+            }
         }
         Ok((
             Self { variables: solver.graph.rules.variables, store: solver.graph.store, rows },

@@ -8,8 +8,9 @@ mod outcome;
 mod shortcut;
 mod store;
 
-use mexer_lang::{Budget, Error, Exhausted, Nimber, Outcome, Position, Rules, Value};
+use mexer_lang::{Budget, Error, Exhausted, Fuel, Nimber, Outcome, Position, Rules, Value};
 
+use crate::compiled::STEP;
 use crate::error::Result;
 use crate::kernel::Options;
 use crate::key::{Keys, admits};
@@ -24,6 +25,19 @@ use store::{Grundy, Id, Store};
 
 /// Search takes at least this many steps before a kernel is tried.
 const HEAD_START: u64 = 100_000;
+/// The work of a call that finds its answer at once.
+const CALL: Fuel = Fuel(100);
+
+type Settled = Result<Option<Entry>>;
+
+/// What one call asks.
+#[derive(Clone, Copy)]
+struct Query<'a> {
+    position: &'a [Value],
+    /// Whether the outcome is enough.
+    outcomes: bool,
+    budget: &'a Budget,
+}
 
 /// Settles positions of one game exactly, and remembers them between calls.
 ///
@@ -31,7 +45,10 @@ const HEAD_START: u64 = 100_000;
 /// have a shape that makes this faster than search, and no limit on work is set. A game of Node
 /// Kayles is then taken apart into independent games.
 ///
-/// A call that fails keeps what it settled on the way, and the solver stays usable.
+/// A call that runs out of fuel, time or steps keeps what it settled on the way, so calls with
+/// doubling fuel cost a constant factor more than one. A call that runs out of memory forgets
+/// everything, and fails only if it would have done so alone: a position that is too large takes
+/// nothing from the others.
 #[derive(Debug)]
 pub struct Solver {
     graph: Graph,
@@ -81,9 +98,9 @@ impl Solver {
         self.graph.store.len()
     }
 
-    /// The memory that they take.
+    /// The memory that it holds between calls.
     pub fn bytes(&self) -> usize {
-        self.graph.store.bytes()
+        self.graph.store.bytes() + self.shortcuts.bytes()
     }
 
     /// Forgets every position.
@@ -94,7 +111,8 @@ impl Solver {
 
     /// The result of best play. `position` must be one, with its bags sorted.
     pub fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Outcome> {
-        self.settle(position, true, budget, Self::outcome_of, |entry| entry.outcome)
+        let entry = self.settle(position, true, budget)?;
+        Ok(entry.expect("every position has an outcome").outcome)
     }
 
     /// The Grundy value; `None` without normal play, or where play can return to a position.
@@ -102,10 +120,7 @@ impl Solver {
         if !self.rules().normal_play() {
             return Ok(None);
         }
-        let search = |solver: &mut Self, id, meter: &mut Meter| {
-            solver.values.run(&mut solver.graph, id, meter)
-        };
-        self.settle(position, false, budget, search, |entry| entry.grundy)
+        Ok(self.settle(position, false, budget)?.and_then(|entry| entry.grundy))
     }
 
     /// What earlier calls have settled about a position, without any search.
@@ -126,66 +141,109 @@ impl Solver {
         self.shortcuts.get(&Site::of(self.rules(), position)?, outcomes)
     }
 
-    fn intern(&mut self, position: &[Value], budget: &Budget) -> Result<Id> {
-        let Graph { keys, store, rules, .. } = &mut self.graph;
-        if !admits(&rules.variables, position) {
-            let place = rules.describe(position);
+    /// The entry of a position; `None` if it has no Grundy value and outcomes are not enough.
+    fn settle(&mut self, position: &[Value], outcomes: bool, budget: &Budget) -> Settled {
+        if !admits(&self.rules().variables, position) {
+            let place = self.rules().describe(position);
             return Err(TableError::Fault(Error::new(format!("{place} is not a position"))));
         }
-        keys.clear();
-        keys.push_position(position);
-        Ok(store.intern(keys.get(0).0, budget.memory())?)
+        budget.charge(CALL);
+        if let Some(entry) = self.tabulated(position, outcomes) {
+            return Ok(Some(entry));
+        }
+        let query = Query { position, outcomes, budget };
+        match self.work_limit {
+            Some(steps) => self.search(query, steps),
+            None => self.race(query),
+        }
     }
 
     /// Searches, and turns to the kernels once search has cost about as much as they would.
-    fn settle<T>(
-        &mut self,
-        position: &[Value],
-        outcomes: bool,
-        budget: &Budget,
-        search: impl Fn(&mut Self, Id, &mut Meter) -> Result<T>,
-        read: impl Fn(Entry) -> T,
-    ) -> Result<T> {
-        let id = self.intern(position, budget)?;
-        if let Some(entry) = self.tabulated(position, outcomes) {
-            return Ok(read(entry));
+    fn race(&mut self, query: Query) -> Settled {
+        let Query { position, outcomes, budget } = query;
+        let ran_out = |result: &Settled, why| matches!(result, Err(TableError::Exhausted(own)) if *own == why);
+        let mut result = self.search(query, HEAD_START);
+        if !ran_out(&result, Exhausted::Steps) {
+            return result;
         }
-        let attempt = |solver: &mut Self, limit| {
-            let mut meter = Meter::limited(budget, limit);
-            let result = search(solver, id, &mut meter);
-            solver.work += meter.spent();
-            result
-        };
-        if let Some(limit) = self.work_limit {
-            return attempt(self, limit);
-        }
-        let unfinished =
-            |result: &Result<T>| matches!(result, Err(TableError::Exhausted(Exhausted::Steps)));
-        let mut result = attempt(self, HEAD_START);
-        if unfinished(&result)
-            && let Some(value) = kayles::grundy(self.rules(), position, &mut Meter::new(budget))?
-        {
+        if let Some(value) = kayles::grundy(self.rules(), position, &mut Meter::new(budget, STEP))? {
+            let id = self.intern(position, budget.memory())?;
             self.graph.store.set_grundy(id, Grundy::Known(value));
-            return Ok(read(value.into()));
+            return Ok(Some(value.into()));
         }
-        let site = unfinished(&result).then(|| Site::of(self.rules(), position)).flatten();
-        // A kernel that tries every move pays only where search would meet much of the box.
+        budget.check()?;
+        let site = Site::of(self.rules(), position);
         for (site, shapeless) in site.iter().flat_map(|site| [(site, false), (site, true)]) {
             let volume = site.volume();
-            result = attempt(self, if shapeless { 4 * volume } else { volume / 32 } as u64);
-            if !unfinished(&result) || shapeless && 16 * self.positions_met() < volume {
+            if !ran_out(&result, Exhausted::Memory) {
+                result = self.search(query, if shapeless { 4 * volume } else { volume / 32 } as u64);
+            }
+            if ran_out(&result, Exhausted::Steps) {
+                // A kernel that tries every move pays only where search would meet much of the box.
+                if shapeless && self.positions_met() < volume / 16 {
+                    break;
+                }
+            } else if !ran_out(&result, Exhausted::Memory) {
                 break;
             }
-            let options = Options { outcomes, simd: true, shapeless };
-            match self.shortcuts.fill(&self.graph.rules, site, options, budget) {
-                Ok(()) | Err(Exhausted::Memory) => {}
-                Err(reason) => return Err(reason.into()),
-            }
+            self.fill(site, Options { outcomes, simd: true, shapeless }, budget)?;
             if let Some(entry) = self.tabulated(position, outcomes) {
-                return Ok(read(entry));
+                return Ok(Some(entry));
             }
         }
-        if unfinished(&result) { attempt(self, u64::MAX) } else { result }
+        if ran_out(&result, Exhausted::Steps) { self.search(query, u64::MAX) } else { result }
+    }
+
+    /// Tabulates the box below a site, if a kernel can and memory allows.
+    fn fill(&mut self, site: &Site, options: Options, budget: &Budget) -> Result<(), Exhausted> {
+        loop {
+            let held = self.bytes();
+            let rest = budget.clone().with_memory(budget.memory().saturating_sub(held));
+            match self.shortcuts.fill(&self.graph.rules, site, options, &rest) {
+                Err(Exhausted::Memory) if self.positions_met() + self.shortcuts.bytes() > 0 => self.clear(),
+                Err(Exhausted::Memory) => return Ok(()),
+                done => return done,
+            }
+        }
+    }
+
+    /// Searches for some steps. If memory runs out, and earlier calls took a real part of it, the
+    /// search begins again without what they left.
+    fn search(&mut self, query: Query, steps: u64) -> Settled {
+        loop {
+            let held = self.bytes();
+            let result = self.search_once(query, steps);
+            if !matches!(result, Err(TableError::Exhausted(Exhausted::Memory))) {
+                return result;
+            }
+            let reached = self.bytes();
+            self.clear();
+            if held <= self.bytes().max(reached / 8) {
+                return result;
+            }
+        }
+    }
+
+    fn search_once(&mut self, query: Query, steps: u64) -> Settled {
+        let mut meter = Meter::limited(query.budget, STEP, steps);
+        if !self.shortcuts.is_empty() {
+            let rest = query.budget.memory().saturating_sub(self.shortcuts.bytes());
+            meter.budget = query.budget.clone().with_memory(rest);
+        }
+        let id = self.intern(query.position, meter.budget.memory())?;
+        let result = match query.outcomes {
+            true => self.outcome_of(id, &mut meter).map(|outcome| Some(outcome.into())),
+            false => self.values.run(&mut self.graph, id, &mut meter).map(|value| value.map(Entry::from)),
+        };
+        self.work += meter.steps();
+        result
+    }
+
+    fn intern(&mut self, position: &[Value], memory: usize) -> Result<Id, Exhausted> {
+        let Graph { keys, store, .. } = &mut self.graph;
+        keys.clear();
+        keys.push_position(position);
+        store.intern(keys.get(0).0, memory)
     }
 
     fn outcome_of(&mut self, id: Id, meter: &mut Meter) -> Result<Outcome> {

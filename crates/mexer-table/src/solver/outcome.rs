@@ -11,6 +11,7 @@ use super::graph::{Child, Graph};
 use super::store::{Id, Status, Store};
 use crate::error::Result;
 use crate::meter::Meter;
+use crate::pages::{push, release, room};
 
 /// A position that was entered, and whose component is not complete.
 #[derive(Debug)]
@@ -66,9 +67,10 @@ impl OutcomeSearch {
                 graph.store.set_status(id, Status::Unknown);
             }
         }
-        self.frames.clear();
-        self.pending.clear();
-        self.links.clear();
+        release(&mut self.open);
+        release(&mut self.frames);
+        release(&mut self.pending);
+        release(&mut self.links);
         result
     }
 
@@ -83,7 +85,7 @@ impl OutcomeSearch {
             };
             let top = &mut self.open[frame.place as usize];
             if top.best == Outcome::Win || self.pending.len() == frame.pending {
-                self.leave(&mut graph.store);
+                self.leave(&mut graph.store)?;
                 continue;
             }
             let child = self.pending[self.pending.len() - 1].id;
@@ -96,7 +98,7 @@ impl OutcomeSearch {
                 Status::Open(place) => {
                     top.waiting += 1;
                     frame.low = frame.low.min(place);
-                    self.links.push((place, frame.place));
+                    push(&mut self.links, (place, frame.place))?;
                 }
             }
             self.pending.pop();
@@ -112,9 +114,9 @@ impl OutcomeSearch {
             stuck = false;
             match store.status(parts[0].id) {
                 Status::Known(outcome) => best = improve(best, outcome),
-                _ => pending.push(parts[0]),
+                _ => push(pending, parts[0])?,
             }
-            if best == Outcome::Win { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            Ok(if best == Outcome::Win { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         if best == Outcome::Win || pending.len() == first {
             pending.truncate(first);
@@ -124,14 +126,14 @@ impl OutcomeSearch {
         }
         pending[first..].sort_unstable_by(|a, b| b.cmp(a));
         let place = open.len() as u32;
-        open.push(Open { id, best, waiting: 0 });
-        frames.push(Frame { place, low: place, pending: first, links: links.len() });
+        push(open, Open { id, best, waiting: 0 })?;
+        push(frames, Frame { place, low: place, pending: first, links: links.len() })?;
         graph.store.set_status(id, Status::Open(place));
         Ok(())
     }
 
-    fn leave(&mut self, store: &mut Store) {
-        let Some(frame) = self.frames.pop() else { return };
+    fn leave(&mut self, store: &mut Store) -> Result<()> {
+        let Some(frame) = self.frames.pop() else { return Ok(()) };
         self.pending.truncate(frame.pending);
         let Open { id, best, waiting } = self.open[frame.place as usize];
         if best == Outcome::Win || waiting == 0 {
@@ -141,20 +143,22 @@ impl OutcomeSearch {
             Some(parent) if frame.low < frame.place => parent.low = parent.low.min(frame.low),
             _ => {
                 if self.links.len() > frame.links {
-                    self.settle_component(store, &frame);
+                    self.settle_component(store, &frame)?;
                 }
                 self.open.truncate(frame.place as usize);
                 self.links.truncate(frame.links);
             }
         }
+        Ok(())
     }
 
     /// Passes outcomes backwards along the links. What they never reach is drawn.
-    fn settle_component(&mut self, store: &mut Store, root: &Frame) {
+    fn settle_component(&mut self, store: &mut Store, root: &Frame) -> Result<()> {
         let links = &mut self.links[root.links..];
         links.sort_unstable();
         let members = root.place..self.open.len() as u32;
         let mut settled = Vec::new();
+        room(&mut settled, members.len())?;
         for place in members.clone() {
             if let Status::Known(outcome) = store.status(self.open[place as usize].id) {
                 settled.push((place, outcome));
@@ -179,5 +183,6 @@ impl OutcomeSearch {
                 store.set_status(id, Status::Known(Outcome::Draw));
             }
         }
+        Ok(())
     }
 }

@@ -6,7 +6,7 @@ use crate::Entry;
 use crate::dense::{Collector, Dense, Grid};
 use crate::kernel::{self, Options};
 use crate::linear::MOST_VARIABLES;
-use crate::rewrite::{simplify, unroll};
+use crate::rewrite::{setup_fuel, simplify, unroll};
 
 const LARGEST_BOX: usize = 1 << 27;
 /// How many tables are kept.
@@ -61,6 +61,10 @@ impl Shortcuts {
         self.tables.is_empty()
     }
 
+    pub(super) fn bytes(&self) -> usize {
+        self.tables.iter().map(|filled| filled.table.bytes()).sum()
+    }
+
     pub(super) fn get(&self, site: &Site, outcomes: bool) -> Option<Entry> {
         let mut own =
             self.tables.iter().filter(|f| f.is_for(site) && (outcomes || f.table.has_grundy()));
@@ -75,6 +79,7 @@ impl Shortcuts {
         options: Options,
         budget: &Budget,
     ) -> Result<(), Exhausted> {
+        budget.spend(setup_fuel(rules))?;
         let Ok(fixed) = rules.with_params(site.params) else { return Ok(()) };
         let plain =
             if fixed.all_ints() { Some(simplify(&fixed)) } else { unroll(&fixed, &site.lengths) };
@@ -83,7 +88,7 @@ impl Shortcuts {
         let mut collector =
             Collector::new(Some(Dense::new(Grid::new(&sizes), options.outcomes, true, budget)?));
         let method = kernel::run(&plain, &sizes, options, budget, &mut collector)?;
-        if let Some(table) = collector.table.filter(|_| method.is_some()) {
+        if let Some(table) = collector.into_table()?.filter(|_| method.is_some()) {
             self.tables.insert(
                 0,
                 Filled { params: site.params.to_vec(), lengths: site.lengths.clone(), table },
@@ -103,6 +108,6 @@ impl Shortcuts {
             if least <= size { size } else { least.max(size + size / 2) }
         };
         let sizes: Vec<usize> = least.iter().zip(&earlier.table.grid.sizes).map(grown).collect();
-        if Grid::new(&sizes).cells <= LARGEST_BOX.min(32 * site.volume()) { sizes } else { least }
+        if Grid::new(&sizes).cells <= LARGEST_BOX.min(site.volume().saturating_mul(32)) { sizes } else { least }
     }
 }

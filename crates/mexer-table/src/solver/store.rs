@@ -97,20 +97,20 @@ impl Store {
             usize::from(crowded) * 16 * self.slots.len() + usize::from(full) * 8 * self.arena.len();
         let fits = self.bytes() + growth <= memory;
         let id = u32::try_from(self.arena.len()).ok().filter(|_| fits).ok_or(Exhausted::Memory)?;
-        pages::reserve(&mut self.arena, 1 + key.len());
+        pages::reserve(&mut self.arena, 1 + key.len())?;
+        let larger = crowded.then(|| pages::zeros(2 * self.slots.len(), 0)).transpose()?;
         self.arena.push(0);
         self.arena.extend(key.iter().copied());
         self.slots[place] = hash << 32 | u64::from(id);
         self.count += 1;
-        if crowded {
-            self.grow();
+        if let Some(slots) = larger {
+            self.rehash(slots);
         }
         Ok(Id(id))
     }
 
     #[cold]
-    fn grow(&mut self) {
-        let mut slots: Vec<u64> = pages::zeros(2 * self.slots.len(), 0);
+    fn rehash(&mut self, mut slots: Vec<u64>) {
         let mask = slots.len() - 1;
         for &slot in self.slots.iter().filter(|&&slot| slot != 0) {
             let mut place = (slot >> 32) as usize & mask;

@@ -1,7 +1,11 @@
 //! Periods of games on one heap, against the published ones.
 
-use mexer_lang::{Budget, Exhausted, Period, Rules};
-use mexer_table::{PeriodSearch, TableError, find_period};
+use mexer_lang::{Budget, Exhausted, Fuel, Nimber, Period, Periodic, Rules};
+use mexer_table::{PeriodSearch, TableError};
+
+fn find_period(rules: &Rules, outcomes: bool) -> Periodic<Nimber> {
+    PeriodSearch::new(rules, outcomes).unwrap().next_candidate(&Budget::unlimited()).unwrap()
+}
 
 fn octal(digits: &str) -> Rules {
     let mut text = String::from("position n");
@@ -33,7 +37,7 @@ fn octal_games_have_their_periods() {
         ("16", 105_351, 149_459),
     ];
     for (digits, start, length) in known {
-        let found = find_period(&octal(digits), false, &Budget::unlimited()).unwrap();
+        let found = find_period(&octal(digits), false);
         assert_eq!(found.period(), Period { start, length }, "0.{digits}");
     }
 }
@@ -42,7 +46,7 @@ fn octal_games_have_their_periods() {
 fn a_far_move_is_waited_for() {
     let rules = Rules::parse("position n\nmove for t in [1, 1000]: n -= t").unwrap();
     for outcomes in [false, true] {
-        let found = find_period(&rules, outcomes, &Budget::unlimited()).unwrap();
+        let found = find_period(&rules, outcomes);
         assert_eq!(found.period(), Period { start: 0, length: 1001 });
     }
 }
@@ -56,9 +60,11 @@ fn the_search_goes_on_past_a_false_period() {
 }
 
 #[test]
-fn a_game_without_a_period_stops_at_the_limit() {
+fn a_step_that_runs_out_of_fuel_is_taken_again() {
     let mut search = PeriodSearch::new(&octal("6"), false).unwrap();
-    search.set_most_heaps(5000);
-    let result = search.next_candidate(&Budget::unlimited());
-    assert!(matches!(result, Err(TableError::Exhausted(Exhausted::Steps))), "{result:?}");
+    let size = search.size();
+    let result = search.step(&Budget::unlimited().limited(Fuel(1000)));
+    assert!(matches!(result, Err(TableError::Exhausted(Exhausted::Fuel))), "{result:?}");
+    assert_eq!(search.step(&Budget::unlimited()).unwrap(), None);
+    assert_eq!(search.size(), 2 * size);
 }

@@ -7,7 +7,7 @@ mod sets;
 mod shape;
 mod splitting;
 
-use mexer_lang::{Outcome, Position};
+use mexer_lang::{Fuel, Outcome, Position};
 
 use super::Job;
 use crate::bits::Run;
@@ -16,9 +16,15 @@ use crate::dense::Collector;
 use crate::{Method, Solver, TableError};
 use shape::Shape;
 
+/// How many heaps are reported between two looks at the budget.
+const STRETCH: usize = 1 << 16;
+
 pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> {
     let size = job.grid.cells;
-    let shape = Shape::of(job).filter(|shape| shape.first < size).ok_or(Halt::Unfit)?;
+    let shape = Shape::of(job).filter(|shape| shape.first < size);
+    // A budget that ran out while the amounts were listed says nothing of the shape.
+    job.budget.check()?;
+    let shape = shape.ok_or(Halt::Unfit)?;
     let prefix = prefix(job, &shape)?;
     let heaps = Run::consecutive(shape.first, size - shape.first);
     if shape.cuts.is_empty() {
@@ -28,7 +34,10 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     }
     let values = splitting::run(job, &shape, &prefix)?;
     collector.cover(heaps);
-    heaps.indices().for_each(|heap| collector.put(heap, values[heap].into()));
+    for (start, values) in (shape.first..).step_by(STRETCH).zip(values[shape.first..].chunks(STRETCH)) {
+        job.budget.spend(Fuel(2).times(values.len()))?;
+        (start..).zip(values).for_each(|(heap, &value)| collector.put(heap, value.into()));
+    }
     Ok(Method::RareValues)
 }
 

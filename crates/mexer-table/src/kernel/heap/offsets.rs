@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 
-use mexer_lang::Exhausted;
+use mexer_lang::{Exhausted, Fuel};
 
 use super::shape::Shape;
 use crate::bits::{Bits, Run};
@@ -19,11 +19,13 @@ use crate::dense::Collector;
 use crate::kernel::Job;
 use crate::meter::Meter;
 use crate::simd::vectorized;
-use crate::threads;
+use crate::{pages, threads};
 
 const BLOCK_BYTES: usize = 256;
 const BLOCK_WORDS: usize = BLOCK_BYTES / 8;
 const BLOCK: usize = 8 * BLOCK_BYTES;
+/// The work of a step: one amount tried on a block.
+const STEP: Fuel = Fuel(4);
 
 /// What the sieves of all values share.
 struct Heaps<'a> {
@@ -65,12 +67,13 @@ pub(super) fn run(
 ) -> Result<(), Exhausted> {
     // With near amounts alone, a block is done sooner than it is handed over.
     let shared = !job.outcomes && shape.takes.last().is_some_and(|&amount| amount >= BLOCK);
-    let count = if shared { threads::count() } else { 1 };
+    let count = if shared { threads::count(job.budget) } else { 1 };
     job.budget.check_memory(job.grid.cells / 4 * (1 + count))?;
     (shape.first..prefix.len()).for_each(|heap| collector.put(heap, prefix[heap]));
-    let heaps = Heaps::new(job, shape, prefix, count, collector);
+    let heaps = Heaps::new(job, shape, prefix, count, collector)?;
     threads::run(count, || {
-        let mut sieve = Sieve::new(&heaps);
+        // A thread that finds no memory claims no value, so none waits for it.
+        let mut sieve = Sieve::new(&heaps)?;
         while let Some(value) = heaps.claim_value() {
             vectorized(
                 job.options.simd,
@@ -89,32 +92,32 @@ impl<'a> Heaps<'a> {
         prefix: &'a [u32],
         threads: usize,
         collector: &'a mut Collector,
-    ) -> Self {
+    ) -> Result<Self, Exhausted> {
         let (near, far) =
             shape.takes.split_at(shape.takes.partition_point(|&amount| amount < BLOCK));
         let mask = |place: usize| {
-            let mut mask = Bits::new(near.last().map_or(0, |&amount| amount));
+            let mut mask = Bits::new(near.last().map_or(0, |&amount| amount))?;
             near.iter().chain(&[0]).for_each(|amount| mask.insert(place + amount));
-            mask.words
+            Ok(mask.words)
         };
         let in_bytes =
             |rest| far.iter().filter(|&amount| amount % 8 == rest).map(|n| n / 8).collect();
         let (blocks, left) = (job.grid.cells.div_ceil(BLOCK), job.grid.cells - shape.prefix);
-        let mut open = Bits::new(BLOCK * (blocks + 1));
+        let mut open = Bits::new(BLOCK * (blocks + 1))?;
         open.insert_run(Run::consecutive(shape.prefix, left));
-        Self {
+        Ok(Self {
             job,
             prefix,
             first: shape.first,
             far: std::array::from_fn(in_bytes),
-            near: (0..64).map(mask).collect(),
+            near: (0..64).map(mask).collect::<Result<_, Exhausted>>()?,
             blocks,
             open: open.words.into_iter().map(AtomicU64::new).collect(),
             left: left.into(),
             next_value: 0.into(),
             fronts: (0..=threads).map(|_| 0.into()).collect(),
             collector: collector.into(),
-        }
+        })
     }
 
     /// Values are claimed in order, so the one that a thread follows is always under way.
@@ -149,14 +152,14 @@ impl<'a> Heaps<'a> {
 }
 
 impl<'a> Sieve<'a> {
-    fn new(heaps: &'a Heaps<'a>) -> Self {
-        Self {
+    fn new(heaps: &'a Heaps<'a>) -> Result<Self, Exhausted> {
+        Ok(Self {
             heaps,
-            members: vec![0; BLOCK_BYTES * (heaps.blocks + 1)],
-            hit: vec![0; heaps.open.len()],
+            members: pages::sparse_zeros(BLOCK_BYTES * (heaps.blocks + 1))?,
+            hit: pages::sparse_zeros(heaps.open.len())?,
             found: Vec::new(),
-            meter: Meter::new(heaps.job.budget),
-        }
+            meter: Meter::new(heaps.job.budget, STEP),
+        })
     }
 
     #[inline(always)]
@@ -183,6 +186,7 @@ impl<'a> Sieve<'a> {
             self.sift_block(BLOCK_WORDS * block)?;
             if !self.found.is_empty() {
                 heaps.report(value, &self.found);
+                self.meter.spend((self.found.len() * (2 + heaps.near[0].len() / 16)) as u64)?;
                 self.found.clear();
             }
             let (front, count) = heaps.front(value, block);

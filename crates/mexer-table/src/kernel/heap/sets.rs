@@ -2,7 +2,9 @@
 //!
 //! The heaps that reach `v` by cutting off `j` are those of value `v ^ g(j)`, shifted by `j`.
 
-use mexer_lang::{Budget, Exhausted};
+use mexer_lang::{Budget, Exhausted, Fuel};
+
+use crate::pages;
 
 pub(super) const WORDS: usize = 8;
 pub(super) const BLOCK: usize = 64 * WORDS;
@@ -21,10 +23,12 @@ pub(super) struct Sets {
 }
 
 impl Sets {
-    pub(super) fn new(size: usize) -> Self {
+    pub(super) fn new(size: usize) -> Result<Self, Exhausted> {
         // An odd number of cache lines keeps the sets from competing for the same ones.
         let stride = (size / 64 + 2 * WORDS).next_multiple_of(16) + 8;
-        Self { values: Vec::new(), width: 1, words: vec![0; stride], stride }
+        let mut values = Vec::new();
+        pages::room(&mut values, size)?;
+        Ok(Self { values, width: 1, words: pages::sparse_zeros(stride)?, stride })
     }
 
     #[inline]
@@ -41,9 +45,9 @@ impl Sets {
 
     pub(super) fn widen(&mut self, budget: &Budget) -> Result<(), Exhausted> {
         self.width *= 2;
-        budget.check_memory(8 * self.width * self.stride)?;
-        // Fresh zeroed pages cost nothing until they are written, and most never are.
-        self.words = vec![0; self.width * self.stride];
+        budget.check_memory(self.stride.saturating_mul(8 * self.width))?;
+        budget.spend(Fuel(2).times(self.values.len()))?;
+        self.words = pages::sparse_zeros(self.width * self.stride)?;
         (0..self.values.len()).for_each(|heap| self.insert(heap));
         Ok(())
     }

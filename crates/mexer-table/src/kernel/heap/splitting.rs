@@ -5,6 +5,8 @@
 //! part, of which there are few; a rare one is nearly always found after a few well-chosen cuts.
 //! Each cut is tried for a block of heaps at once, and only when one of them needs it.
 
+use mexer_lang::{Exhausted, Fuel};
+
 use super::census::Census;
 use super::sets::{BLOCK, Block, Sets, WORDS};
 use super::shape::{Cut, Shape};
@@ -19,6 +21,11 @@ const SMALL: usize = 3 * BLOCK;
 const MOST_VALUES: usize = 1 << 13;
 /// How many parts are tried between two looks at the heap in hand.
 const BATCH: usize = 32;
+/// The fuel for a heap, for a heap in a review, for a batch, and for a look at the near cuts.
+const HEAP: u64 = 60;
+const REVIEW: u64 = 10;
+const TRIAL: u64 = 100;
+const NEAR: u64 = 30;
 
 /// The parts that one kind of cut can cut off from the heaps of the current block.
 struct Parts {
@@ -85,15 +92,20 @@ struct Heaps<'a> {
 /// The values of all heaps in the job's box.
 pub(super) fn run(job: &Job, shape: &Shape, prefix: &[u32]) -> Result<Vec<u16>, Halt> {
     let size = job.grid.cells;
-    job.budget.check_memory(6 * size)?;
-    let mut heaps = Heaps::new(job, shape);
+    job.budget.check_memory(size.saturating_mul(6))?;
+    let mut heaps = Heaps::new(job, shape)?;
     prefix.iter().try_for_each(|&value| heaps.push(value as usize))?;
     let mut review = SMALL;
     while heaps.sets.values.len() < size {
         if heaps.sets.values.len() >= review {
-            if let Some(period) = heaps.period() {
+            heaps.meter.spend(REVIEW * heaps.sets.values.len() as u64)?;
+            if let Some(period) = heaps.period()? {
                 let values = &mut heaps.sets.values;
-                (values.len()..size).for_each(|heap| values.push(values[heap - period]));
+                while values.len() < size {
+                    let from = values.len() - period;
+                    values.extend_from_within(from..(from + period).min(size - period));
+                    heaps.meter.spend(4 + period as u64 / 4)?;
+                }
                 break;
             }
             heaps.take_census();
@@ -109,10 +121,10 @@ pub(super) fn run(job: &Job, shape: &Shape, prefix: &[u32]) -> Result<Vec<u16>, 
 }
 
 impl<'a> Heaps<'a> {
-    fn new(job: &Job, shape: &'a Shape) -> Self {
-        Self {
+    fn new(job: &Job, shape: &'a Shape) -> Result<Self, Exhausted> {
+        Ok(Self {
             shape,
-            sets: Sets::new(job.grid.cells),
+            sets: Sets::new(job.grid.cells)?,
             head: [0; BLOCK],
             census: Census::default(),
             rare: Vec::new(),
@@ -121,17 +133,19 @@ impl<'a> Heaps<'a> {
             small: Vec::new(),
             searches: vec![Search::default()],
             seen: vec![usize::MAX],
-            meter: Meter::new(job.budget),
-        }
+            meter: Meter::new(job.budget, Fuel(1)),
+        })
     }
 
     /// A period that Guy and Smith's theorem extends to all heaps.
-    fn period(&self) -> Option<usize> {
+    fn period(&self) -> Result<Option<usize>, Exhausted> {
         let Shape { takes, cuts, prefix, .. } = self.shape;
-        let reach = cuts.iter().map(|cut| cut.removed).chain(takes.last().copied()).max()?;
-        let regular = cuts.iter().map(|cut| cut.least).max()?.max(*prefix);
-        cuts.iter().all(|cut| cut.gap == 0).then_some(())?;
-        Some(lasting_period(&self.sets.values, reach + 2 * regular + 2)?.length)
+        if cuts.iter().any(|cut| cut.gap > 0) {
+            return Ok(None);
+        }
+        let reach = cuts.iter().map(|cut| cut.removed).chain(takes.last().copied()).fold(0, usize::max);
+        let regular = cuts.iter().map(|cut| cut.least).fold(*prefix, usize::max);
+        Ok(lasting_period(&self.sets.values, reach + 2 * regular + 2)?.map(|period| period.length))
     }
 
     fn take_census(&mut self) {
@@ -204,9 +218,9 @@ impl<'a> Heaps<'a> {
             for part in cut.least..room / 2 + 1 {
                 self.seen[usize::from(values[part] ^ values[heap - cut.removed - part])] = heap;
             }
-            self.meter.spend(room as u64 / 8)?;
+            self.meter.spend(room as u64 / 2)?;
         }
-        Ok(self.meter.spend(1 + takes.len() as u64)?)
+        Ok(self.meter.spend(HEAP + takes.len() as u64)?)
     }
 
     /// The first value from `from` on that the heap is not yet known to reach.
@@ -230,6 +244,7 @@ impl<'a> Heaps<'a> {
             return Ok(true);
         }
         for parts in &self.large {
+            self.meter.spend(NEAR)?;
             if self.has_near_cut(parts.cut, heap, value) {
                 return Ok(true);
             }
@@ -270,7 +285,7 @@ impl<'a> Heaps<'a> {
                 return Ok(false);
             }
             tried[source as usize] += BATCH;
-            self.meter.spend(8)?;
+            self.meter.spend(TRIAL * self.large.len() as u64)?;
             if reached[lane / 64 % WORDS] >> (lane % 64) & 1 == 1 {
                 return Ok(true);
             }

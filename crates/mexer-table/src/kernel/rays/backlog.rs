@@ -46,7 +46,7 @@ impl<'a> Backlog<'a> {
         &mut self,
         row: &Row,
         items: &[u32],
-        meter: &Meter,
+        meter: &mut Meter,
     ) -> Result<(), Exhausted> {
         let mut shared = None;
         for ((feed, &line), waiting) in self.feeds.iter().zip(row.fed).zip(&mut self.waiting) {
@@ -56,7 +56,7 @@ impl<'a> Backlog<'a> {
                 waiting.push_back(Change { level: row.level + delay, line, items, enters: true });
             }
         }
-        shared.map_or(Ok(()), |_| meter.budget.check_memory(self.bytes))
+        shared.map_or(Ok(()), |_| meter.hold(self.bytes))
     }
 
     /// The next change that must be made before a row of this level is read.

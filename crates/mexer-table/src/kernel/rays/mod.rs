@@ -9,7 +9,7 @@ mod layout;
 mod planes;
 mod shape;
 
-use mexer_lang::Exhausted;
+use mexer_lang::{Exhausted, Fuel};
 
 use super::Job;
 use crate::Method;
@@ -24,6 +24,8 @@ use planes::{LANES, Planes};
 
 /// A row's values are entered in stretches this long, while their lines are still in the cache.
 const STRETCH: usize = 16 * LANES;
+/// The fuel for finding the lines of a row.
+const ROW: usize = 50;
 
 pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> {
     let rays = shape::rays(job).ok_or(Halt::Unfit)?;
@@ -32,7 +34,7 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     if layout.lines / (4 * rays.len()) > job.grid.cells.max(1 << 12) {
         return Err(Halt::Unfit);
     }
-    let mut meter = Meter::new(job.budget);
+    let mut meter = Meter::new(job.budget, Fuel(1));
     if job.outcomes {
         outcomes(&layout, &mut meter, collector)?;
     } else {
@@ -51,7 +53,7 @@ fn outcomes(
     collector: &mut Collector,
 ) -> Result<(), Exhausted> {
     meter.budget.check_memory(layout.lines / 8)?;
-    let mut has_losing = Bits::new(layout.lines);
+    let mut has_losing = Bits::new(layout.lines)?;
     let (mut backlog, mut losing) = (Backlog::new(&layout.feeds), Vec::new());
     let mut winning = Vec::new();
     let defers = layout.feeds.iter().any(|feed| feed.delay.is_some());
@@ -84,7 +86,7 @@ fn outcomes(
             if defers {
                 backlog.defer(&row, &losing, meter)?;
             }
-            meter.spend(1 + row.length as u64 / 64)
+            meter.spend((ROW + winning.len() * row.lines.len() + 8 * losing.len()) as u64)
         },
     )
 }
@@ -110,7 +112,7 @@ fn values(layout: &Layout, meter: &mut Meter, collector: &mut Collector) -> Resu
             let values = &buffer[..row.length];
             backlog.defer(&row, values, meter)?;
             collector.fill(row.wanted, &values[row.skipped..][..row.wanted.length]);
-            meter.spend(row.length as u64)
+            meter.spend((ROW + row.length * (5 + planes.depth() / 8)) as u64)
         },
     )
 }

@@ -1,6 +1,6 @@
 //! The set of values on each line, laid out so that neighbouring cells read neighbouring words.
 
-use mexer_lang::Exhausted;
+use mexer_lang::{Exhausted, Fuel};
 
 use crate::bits::ones;
 use crate::meter::Meter;
@@ -13,6 +13,7 @@ pub(super) const LANES: usize = 16;
 pub(super) struct Planes {
     words: Vec<u64>,
     lines: usize,
+    depth: usize,
     /// For each line, how many of its first words are known to be full.
     floors: Vec<u16>,
 }
@@ -21,8 +22,15 @@ impl Planes {
     pub(super) fn new(lines: usize, meter: &Meter) -> Result<Self, Exhausted> {
         // An odd number of cache lines keeps the planes from competing for the same sets.
         let lines = lines.next_multiple_of(16) + 8;
-        meter.budget.check_memory(8 * lines)?;
-        Ok(Self { words: pages::zeros(lines, 8 * lines), lines, floors: vec![0; lines] })
+        meter.budget.check_memory(lines.saturating_mul(8))?;
+        let (words, floors) = (pages::zeros(lines, 8 * lines)?, pages::sparse_zeros(lines)?);
+        Ok(Self { words, lines, floors, depth: 1 })
+    }
+
+    /// How many planes there are.
+    #[inline]
+    pub(super) fn depth(&self) -> usize {
+        self.depth
     }
 
     /// Keeps an empty plane above that of a value.
@@ -32,7 +40,9 @@ impl Planes {
         if needed > self.words.len() {
             meter.budget.check_memory(16 * needed)?;
             let more = needed - self.words.len();
-            pages::reserve(&mut self.words, more);
+            pages::reserve(&mut self.words, more)?;
+            meter.budget.charge(Fuel(2).times(more));
+            self.depth = needed / self.lines;
             self.words.resize(needed, 0);
         }
         Ok(())
@@ -73,7 +83,7 @@ impl Planes {
     /// Whether there are so few planes that reading them is quicker than keeping floors.
     #[inline]
     fn is_shallow(&self) -> bool {
-        self.words.len() <= 6 * self.lines
+        self.depth <= 6
     }
 
     /// How many words are full for every cell of a block, as one of its lines shows.

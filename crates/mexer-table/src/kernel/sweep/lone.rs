@@ -5,11 +5,17 @@
 
 use std::ops::Range;
 
+use mexer_lang::{Exhausted, Fuel};
+
 use super::Plan;
 use crate::compiled::Halt;
 use crate::kernel::Job;
 use crate::linear::WIDTH;
 use crate::meter::Meter;
+use crate::pages;
+
+/// The work of a step: a heap, or a value that enters or leaves the range.
+const STEP: Fuel = Fuel(8);
 
 /// A multiset of values that knows its mex.
 struct Counts {
@@ -19,9 +25,9 @@ struct Counts {
 }
 
 impl Counts {
-    fn new(bound: usize) -> Self {
+    fn new(bound: usize) -> Result<Self, Exhausted> {
         let level = |depth: usize| vec![0; (bound >> (6 * depth + 6)) + 1];
-        Self { counts: vec![0; bound], levels: std::array::from_fn(level) }
+        Ok(Self { counts: pages::sparse_zeros(bound)?, levels: std::array::from_fn(level) })
     }
 
     #[inline(always)]
@@ -91,9 +97,9 @@ pub(super) fn values(job: &Job, plan: &Plan) -> Result<Vec<u32>, Halt> {
     let (step @ (1 | -1), true) = (walk.direction[0], walk.is_ray && walk.nest.is_single()) else {
         return Err(Halt::Unfit);
     };
-    job.budget.check_memory(8 * size)?;
-    let (mut values, mut counts) = (Vec::with_capacity(size), Counts::new(size + 1));
-    let (mut held, mut meter, mut point) = (0..0, Meter::new(job.budget), [0; WIDTH]);
+    job.budget.check_memory(size.saturating_mul(8))?;
+    let (mut values, mut counts) = (pages::zeros(0, size)?, Counts::new(size + 1)?);
+    let (mut held, mut meter, mut point) = (0..0, Meter::new(job.budget, STEP), [0; WIDTH]);
     for heap in 0..size {
         point[0] = heap as i64;
         let length = walk.nest.start(&mut point);

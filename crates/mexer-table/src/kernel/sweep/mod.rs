@@ -15,7 +15,7 @@ mod worker;
 
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use mexer_lang::{Effect, Exhausted, MoveRule};
+use mexer_lang::{Effect, Exhausted, Fuel, MoveRule};
 
 use super::Job;
 use crate::Method;
@@ -135,7 +135,7 @@ impl Pass<'_> {
     fn run(&self) -> Result<(), Stop> {
         let (next, wanted) = (AtomicUsize::new(0), &self.job.grid);
         threads::run(self.threads, || {
-            let mut worker = Worker::new(self);
+            let mut worker = Worker::new(self)?;
             let starts = std::iter::repeat_with(|| next.fetch_add(wanted.row_length(), Relaxed));
             let result = starts
                 .take_while(|&start| start < wanted.cells)
@@ -153,7 +153,7 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     }
     let large = job.grid.cells >= LARGE;
     let shared = large && job.dimension() > 1 && job.grid.row_length() >= 32;
-    let threads = if shared { threads::count() } else { 1 };
+    let threads = if shared { threads::count(job.budget) } else { 1 };
     let mut array = Array::new(&job.grid.sizes, job)?;
     loop {
         let (grid, cells) = (&array.grid, codes::share(&mut array.cells));
@@ -208,7 +208,7 @@ impl Array {
             return Err(Halt::Unfit);
         }
         job.budget.check_memory(grid.cells.saturating_mul(4))?;
-        Ok(Self { cells: crate::pages::zeros(grid.cells, 0), grid })
+        Ok(Self { cells: crate::pages::zeros(grid.cells, 0)?, grid })
     }
 
     /// The rows of a box within this one, each with its first point.
@@ -227,6 +227,7 @@ impl Array {
         let mut sizes = self.grid.sizes.clone();
         sizes[axis] = (n + 1).max(sizes[axis] + sizes[axis] / 2);
         let mut grown = Self::new(&sizes, job)?;
+        job.budget.spend(Fuel(2).times(self.grid.cells))?;
         for (first, row) in self.rows(&Grid::new(&self.grid.sizes)) {
             grown.cells[grown.grid.offset(&first) as usize..][..row.len()].copy_from_slice(row);
         }

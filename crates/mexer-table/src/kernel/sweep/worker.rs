@@ -11,9 +11,13 @@ use crate::codes::of_outcome;
 use crate::compiled::{Halt, Machine};
 use crate::dense::Grid;
 use crate::linear::{MOST_VARIABLES, Point, WIDTH};
+use crate::pages;
 
 /// A shorter run is read directly.
 const SHORTEST_WINDOW: usize = 12;
+/// How many rounds of a native loop make a step.
+#[cfg(feature = "jit")]
+const NATIVE_ROUNDS: u64 = 8;
 
 /// The codes that the moves of the current cell lead to, apart from those in windows.
 pub(super) struct Marks {
@@ -75,18 +79,20 @@ pub(super) struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub(super) fn new(pass: &'a Pass<'a>) -> Self {
+    pub(super) fn new(pass: &'a Pass<'a>) -> Result<Self, Stop> {
         let windows =
             |walk: &Walk| walk.is_ray.then(|| Windows::new(pass.grid, &walk.direction))?;
-        Self {
+        // The windows of a ray take less room than the cells.
+        pages::probe(4 * pass.grid.cells * pass.plan.walks.iter().any(|walk| walk.is_ray) as usize)?;
+        Ok(Self {
             pass,
             machine: pass.plan.program.machine(pass.job.budget),
             marks: Marks { seen: vec![0; 256], stamp: 0, pending: Vec::new() },
             windows: pass.plan.walks.iter().map(windows).collect(),
             active: Vec::new(),
-            waited: Bits::new(pass.grid.cells),
+            waited: Bits::new(pass.grid.cells)?,
             point: [0; WIDTH],
-        }
+        })
     }
 
     /// Settles the row of the requested box that begins at this index of it.
@@ -107,9 +113,10 @@ impl<'a> Worker<'a> {
         self.check_memory()
     }
 
-    fn check_memory(&self) -> Result<(), Stop> {
+    fn check_memory(&mut self) -> Result<(), Stop> {
         let windows: usize = self.windows.iter().flatten().map(|windows| windows.bytes).sum();
         let own = windows + 8 * self.marks.pending.len();
+        self.machine.meter.hold(own)?;
         Ok(self.pass.job.budget.check_memory(4 * self.pass.grid.cells + own * self.pass.threads)?)
     }
 
@@ -225,7 +232,7 @@ impl<'a> Worker<'a> {
         }
         #[cfg(feature = "jit")]
         if let Some(native) = self.pass.native {
-            self.machine.meter.spend(native.most_steps)?;
+            self.machine.meter.spend(native.most_steps / NATIVE_ROUNDS)?;
             if native.read_moves(&self.point, self.pass.cells, &mut self.marks) {
                 return Ok(());
             }
@@ -290,7 +297,10 @@ impl<'a> Worker<'a> {
                     index += n as usize * grid.strides[axis];
                 }
                 let value = cells[index].load(Relaxed).checked_sub(ZERO);
-                marks.pending.extend(value.is_none().then_some(index));
+                if value.is_none() && let Err(reason) = pages::push(&mut marks.pending, index) {
+                    outside = Err(reason.into());
+                    return false;
+                }
                 sum = sum.zip(value).map(|(sum, value)| sum ^ value);
             }
             sum.inspect(|sum| marks.mark(ZERO + sum));

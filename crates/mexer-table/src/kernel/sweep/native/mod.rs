@@ -13,7 +13,7 @@ use cranelift_codegen::ir::{AbiParam, types};
 use cranelift_frontend::{FunctionBuilder, FunctionBuilderContext};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
-use mexer_lang::MoveRule;
+use mexer_lang::{Fuel, MoveRule};
 
 use super::worker::Marks;
 use super::{UNKNOWN, ZERO};
@@ -21,6 +21,7 @@ use crate::dense::Grid;
 use crate::kernel::Job;
 use crate::linear::Point;
 
+const COMPILING: Fuel = Fuel::millis(2);
 /// Fewer steps in all do not repay compiling.
 const WORTH_COMPILING: u64 = 1 << 18;
 /// The code does not read the clock, so one call must be short.
@@ -84,6 +85,7 @@ impl Library {
         let most_steps = moves::emit(&mut builder, moves, grid, job.outcomes)
             .filter(|&steps| steps <= MOST_STEPS)?;
         (most_steps.saturating_mul(job.grid.cells as u64) >= WORTH_COMPILING).then_some(())?;
+        job.budget.charge(COMPILING);
         builder.finalize(module.target_config());
         let id = module.declare_anonymous_function(&context.func.signature).ok()?;
         module.define_function(id, &mut context).ok()?;
