@@ -23,7 +23,10 @@ pub(crate) fn zeros<T: Zeroable>(length: usize, capacity: usize) -> Result<Vec<T
 
 /// Makes room for `more` elements, in an array that came from [`zeros`].
 #[inline]
-pub(crate) fn reserve<T: Copy + Zeroable>(array: &mut Vec<T>, more: usize) -> Result<(), Exhausted> {
+pub(crate) fn reserve<T: Copy + Zeroable>(
+    array: &mut Vec<T>,
+    more: usize,
+) -> Result<(), Exhausted> {
     if array.len() + more > array.capacity() {
         let mut larger = zeros(0, 2 * (array.len() + more))?;
         larger.extend_from_slice(array);

@@ -1,6 +1,8 @@
 //! Candidate periods of games on one heap.
 
-use mexer_lang::{Budget, Error, Exhausted, ExprKind, Fuel, Nimber, Outcome, Period, Periodic, Rules, Value};
+use mexer_lang::{
+    Budget, Error, Exhausted, ExprKind, Fuel, Nimber, Outcome, Period, Periodic, Rules, Value,
+};
 
 use crate::error::Result;
 use crate::{Request, TableError, pages, tabulate};
@@ -13,7 +15,10 @@ const STRETCH: usize = 1 << 16;
 
 /// The least period `p` that holds from some `start` to the end of `values`, if there are at least
 /// `2 * (start + p) + margin` of them. It takes linear time, by the Z-algorithm from the end.
-pub(crate) fn lasting_period<T: Eq>(values: &[T], margin: usize) -> Result<Option<Period>, Exhausted> {
+pub(crate) fn lasting_period<T: Eq>(
+    values: &[T],
+    margin: usize,
+) -> Result<Option<Period>, Exhausted> {
     let count = values.len();
     let room = count.saturating_sub(margin) / 2;
     let back = |place: usize| &values[count - 1 - place];

@@ -55,7 +55,10 @@ fn compute(
             kernel::run(&plain, &sizes, options, budget, &mut collector)?
         };
         if let Some(method) = method {
-            return Ok((collector.summary(outcomes, method), collector.into_table()?.map(Entries::Dense)));
+            return Ok((
+                collector.summary(outcomes, method),
+                collector.into_table()?.map(Entries::Dense),
+            ));
         }
     } else if let Some(ranking) = Ranking::new(&rules.variables, &sizes, request.length)
         && let Ok(mut collector) = collector(&[ranking.count])
@@ -67,8 +70,7 @@ fn compute(
         return Ok((summary, collector.into_table()?.map(|table| Entries::Ranked(ranking, table))));
     }
     let odometer = Odometer::new(&rules.variables, &sizes, request.length);
-    let (listing, summary) =
-        Listing::new(Solver::new(rules), odometer, outcomes, keep, budget)?;
+    let (listing, summary) = Listing::new(Solver::new(rules), odometer, outcomes, keep, budget)?;
     Ok((summary, Some(Entries::Listing(listing))))
 }
 

@@ -166,7 +166,8 @@ impl Solver {
         if !ran_out(&result, Exhausted::Steps) {
             return result;
         }
-        if let Some(value) = kayles::grundy(self.rules(), position, &mut Meter::new(budget, STEP))? {
+        if let Some(value) = kayles::grundy(self.rules(), position, &mut Meter::new(budget, STEP))?
+        {
             let id = self.intern(position, budget.memory())?;
             self.graph.store.set_grundy(id, Grundy::Known(value));
             return Ok(Some(value.into()));
@@ -176,7 +177,8 @@ impl Solver {
         for (site, shapeless) in site.iter().flat_map(|site| [(site, false), (site, true)]) {
             let volume = site.volume();
             if !ran_out(&result, Exhausted::Memory) {
-                result = self.search(query, if shapeless { 4 * volume } else { volume / 32 } as u64);
+                result =
+                    self.search(query, if shapeless { 4 * volume } else { volume / 32 } as u64);
             }
             if ran_out(&result, Exhausted::Steps) {
                 // A kernel that tries every move pays only where search would meet much of the box.
@@ -200,7 +202,9 @@ impl Solver {
             let held = self.bytes();
             let rest = budget.clone().with_memory(budget.memory().saturating_sub(held));
             match self.shortcuts.fill(&self.graph.rules, site, options, &rest) {
-                Err(Exhausted::Memory) if self.positions_met() + self.shortcuts.bytes() > 0 => self.clear(),
+                Err(Exhausted::Memory) if self.positions_met() + self.shortcuts.bytes() > 0 => {
+                    self.clear()
+                }
                 Err(Exhausted::Memory) => return Ok(()),
                 done => return done,
             }
@@ -233,7 +237,9 @@ impl Solver {
         let id = self.intern(query.position, meter.budget.memory())?;
         let result = match query.outcomes {
             true => self.outcome_of(id, &mut meter).map(|outcome| Some(outcome.into())),
-            false => self.values.run(&mut self.graph, id, &mut meter).map(|value| value.map(Entry::from)),
+            false => {
+                self.values.run(&mut self.graph, id, &mut meter).map(|value| value.map(Entry::from))
+            }
         };
         self.work += meter.steps();
         result

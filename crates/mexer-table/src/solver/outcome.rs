@@ -116,7 +116,11 @@ impl OutcomeSearch {
                 Status::Known(outcome) => best = improve(best, outcome),
                 _ => push(pending, parts[0])?,
             }
-            Ok(if best == Outcome::Win { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if best == Outcome::Win {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
         })?;
         if best == Outcome::Win || pending.len() == first {
             pending.truncate(first);

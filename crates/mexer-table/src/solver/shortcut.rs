@@ -108,6 +108,10 @@ impl Shortcuts {
             if least <= size { size } else { least.max(size + size / 2) }
         };
         let sizes: Vec<usize> = least.iter().zip(&earlier.table.grid.sizes).map(grown).collect();
-        if Grid::new(&sizes).cells <= LARGEST_BOX.min(site.volume().saturating_mul(32)) { sizes } else { least }
+        if Grid::new(&sizes).cells <= LARGEST_BOX.min(site.volume().saturating_mul(32)) {
+            sizes
+        } else {
+            least
+        }
     }
 }

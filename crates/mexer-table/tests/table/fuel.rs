@@ -24,7 +24,12 @@ fn every_method_charges_the_same_fuel_on_any_number_of_threads() {
     for (method, size, outcomes, text) in [
         (Method::Rays, 900, false, WYTHOFF),
         (Method::Offsets, 100_000, false, square),
-        (Method::RareValues, 20_000, false, "position n\nmove for i in 1..n - 1: split [i, n - 1 - i]"),
+        (
+            Method::RareValues,
+            20_000,
+            false,
+            "position n\nmove for i in 1..n - 1: split [i, n - 1 - i]",
+        ),
         (Method::Windows, 200_000, false, "position n\nmove for i in 1..=n / 2: n -= i"),
         (Method::Windows, 300, false, bounded),
         (Method::Sieve, 1500, true, both),
@@ -61,7 +66,8 @@ fn doubling_fuel_costs_a_constant_factor_and_still_reaches_the_kernels() {
     let (once, doubling) = (Budget::unlimited(), Budget::unlimited());
     let outcome = Solver::new(&rules).outcome(&at, &once).unwrap();
     let mut solver = Solver::new(&rules);
-    let found = (10..).find_map(|bits| solver.outcome(&at, &doubling.limited(Fuel(1 << bits))).ok());
+    let found =
+        (10..).find_map(|bits| solver.outcome(&at, &doubling.limited(Fuel(1 << bits))).ok());
     assert_eq!(found, Some(outcome));
     assert!(doubling.spent() < once.spent() * 4);
 }
@@ -70,7 +76,9 @@ fn doubling_fuel_costs_a_constant_factor_and_still_reaches_the_kernels() {
 fn a_hopeless_position_takes_nothing_from_the_others() {
     let memory = Budget::unlimited().with_memory(1 << 22);
     let hopeless = Position::of_ints([1_000_000_000_000_000_000_u64]);
-    for text in ["position n\nmove: n -= 1", "position n\nmove for i in 1..=n if i % 2 == 1: n -= i"] {
+    for text in
+        ["position n\nmove: n -= 1", "position n\nmove for i in 1..=n if i % 2 == 1: n -= i"]
+    {
         let (mut solver, small) = (Solver::new(&parse(text)), Position::of_ints([1000]));
         assert!(ran_out(&solver.outcome(&hopeless, &memory), Exhausted::Memory));
         assert!(solver.bytes() < 1000);

@@ -34,7 +34,9 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     }
     let values = splitting::run(job, &shape, &prefix)?;
     collector.cover(heaps);
-    for (start, values) in (shape.first..).step_by(STRETCH).zip(values[shape.first..].chunks(STRETCH)) {
+    for (start, values) in
+        (shape.first..).step_by(STRETCH).zip(values[shape.first..].chunks(STRETCH))
+    {
         job.budget.spend(Fuel(2).times(values.len()))?;
         (start..).zip(values).for_each(|(heap, &value)| collector.put(heap, value.into()));
     }

@@ -143,7 +143,8 @@ impl<'a> Heaps<'a> {
         if cuts.iter().any(|cut| cut.gap > 0) {
             return Ok(None);
         }
-        let reach = cuts.iter().map(|cut| cut.removed).chain(takes.last().copied()).fold(0, usize::max);
+        let reach =
+            cuts.iter().map(|cut| cut.removed).chain(takes.last().copied()).fold(0, usize::max);
         let regular = cuts.iter().map(|cut| cut.least).fold(*prefix, usize::max);
         Ok(lasting_period(&self.sets.values, reach + 2 * regular + 2)?.map(|period| period.length))
     }

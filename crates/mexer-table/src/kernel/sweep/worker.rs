@@ -83,7 +83,9 @@ impl<'a> Worker<'a> {
         let windows =
             |walk: &Walk| walk.is_ray.then(|| Windows::new(pass.grid, &walk.direction))?;
         // The windows of a ray take less room than the cells.
-        pages::probe(4 * pass.grid.cells * pass.plan.walks.iter().any(|walk| walk.is_ray) as usize)?;
+        pages::probe(
+            4 * pass.grid.cells * pass.plan.walks.iter().any(|walk| walk.is_ray) as usize,
+        )?;
         Ok(Self {
             pass,
             machine: pass.plan.program.machine(pass.job.budget),
@@ -297,7 +299,9 @@ impl<'a> Worker<'a> {
                     index += n as usize * grid.strides[axis];
                 }
                 let value = cells[index].load(Relaxed).checked_sub(ZERO);
-                if value.is_none() && let Err(reason) = pages::push(&mut marks.pending, index) {
+                if value.is_none()
+                    && let Err(reason) = pages::push(&mut marks.pending, index)
+                {
                     outside = Err(reason.into());
                     return false;
                 }

@@ -140,7 +140,8 @@ mod tests {
             let values = rules.variables.iter().map(|_| list()).collect();
             let position: Position =
                 Evaluator::new(&rules, &budget).position(values).unwrap().unwrap();
-            let value = grundy(&rules, &position, &mut Meter::new(&budget, crate::compiled::STEP)).unwrap();
+            let value =
+                grundy(&rules, &position, &mut Meter::new(&budget, crate::compiled::STEP)).unwrap();
             let mut is_right = || value == solver.grundy(&position, &budget).unwrap();
             assert!(value.is_none() || is_right(), "{text}\n{position:?}");
             value.is_some()
