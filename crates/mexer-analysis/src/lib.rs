@@ -314,7 +314,6 @@ impl<'a> Analysis<'a> {
             Last => return element(&args[0].ty, &ranges[0]),
             Remove => return Range::sequence(length.shifted(-1), item),
             Distinct => return Range::sequence(Interval::up_to(length.high), item),
-            #[allow(unreachable_patterns, reason = "a new built-in needs no entry to be sound")]
             _ => {
                 self.spend(u64::MAX);
                 return Range::anything(ty);

@@ -18,6 +18,7 @@ pub fn input_of(rules: &Rules) -> Result<&Input, Error> {
 /// The tests of one input file. The constraints are not checked.
 pub fn read_tests(rules: &Rules, text: &str, budget: &Budget) -> Result<Vec<Test>, EvalError> {
     let input = input_of(rules).map_err(EvalError::Fault)?;
+    mexer_lang::check_encoding(text).map_err(EvalError::Fault)?;
     let fields = vec![Value::int(0); input.fields.len()];
     Reader { rules, input, budget, text, at: 0, tokens: 0, test: None, fields }.all()
 }

@@ -116,6 +116,14 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// Fails if [`decode`](crate::decode) made `text` of UTF-16 that had no byte order mark.
+pub fn check_encoding(text: &str) -> Result<(), Error> {
+    if text.bytes().take(2).all(|byte| byte != 0) {
+        return Ok(());
+    }
+    Err(Error::new("this looks like UTF-16 without a byte order mark").hint("save it as UTF-8"))
+}
+
 /// Why an evaluation gave no value.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum EvalError {

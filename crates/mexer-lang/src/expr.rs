@@ -1,82 +1,6 @@
 //! Typed expressions, with every name resolved.
 
-use std::fmt;
-use std::sync::Arc;
-
-use crate::{Builtin, Span, Value};
-
-/// A name as the user wrote it.
-pub type Name = Arc<str>;
-
-/// The type of an expression.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Type {
-    /// An integer of any size and sign.
-    Int,
-    /// A truth value.
-    Bool,
-    /// A string.
-    Text,
-    /// A list. Only under `split` can its elements be lists or tuples.
-    List(Box<Type>),
-    /// The variables of one part of a `split`.
-    Tuple(Vec<Type>),
-    /// The type of what never has a value: an element of `[]`, or a helper that never returns.
-    Never,
-}
-
-impl Type {
-    /// A list of `element`.
-    pub fn list(element: Self) -> Self {
-        Self::List(Box::new(element))
-    }
-
-    /// What indexing gives, if it can be indexed.
-    pub fn element(&self) -> Option<Self> {
-        match self {
-            Self::List(element) => Some((**element).clone()),
-            Self::Text | Self::Never => Some(self.clone()),
-            _ => None,
-        }
-    }
-
-    /// The least type that holds the values of both.
-    pub(crate) fn join(&self, other: &Self) -> Option<Self> {
-        match (self, other) {
-            (Self::Never, ty) | (ty, Self::Never) => Some(ty.clone()),
-            (Self::List(a), Self::List(b)) => a.join(b).map(Self::list),
-            (Self::Tuple(a), Self::Tuple(b)) if a.len() == b.len() => {
-                a.iter().zip(b).map(|(a, b)| a.join(b)).collect::<Option<_>>().map(Self::Tuple)
-            }
-            _ => (self == other).then(|| self.clone()),
-        }
-    }
-
-    /// Whether each of its values is a value of `wanted`.
-    pub fn fits(&self, wanted: &Self) -> bool {
-        self.join(wanted).as_ref() == Some(wanted)
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Int => "an integer",
-            Self::Bool => "a truth value",
-            Self::Text => "a text",
-            Self::Tuple(items) => return write!(f, "a tuple of {}", items.len()),
-            Self::Never => "no value",
-            Self::List(element) => match **element {
-                Self::Int => "a list of integers",
-                Self::Bool => "a list of truth values",
-                Self::Text => "a list of texts",
-                Self::Tuple(_) => "a list of tuples",
-                Self::List(_) => "a list of lists",
-                Self::Never => "a list",
-            },
-        })
-    }
-}
+use crate::{ArithOp, Builtin, CompareOp, Name, Span, Type, Value};
 
 /// Where the value of a name is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -87,70 +11,6 @@ pub enum Slot {
     Field(usize),
     /// A helper's argument or a `for` variable, counted from the outermost one in scope.
     Local(usize),
-}
-
-/// An operator on two integers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum ArithOp {
-    /// `+`.
-    Add,
-    /// `-`.
-    Sub,
-    /// `*`.
-    Mul,
-    /// `/`, rounding down.
-    Div,
-    /// `%`, with the divisor's sign.
-    Mod,
-    /// `**`.
-    Pow,
-    /// `<<`.
-    Shl,
-    /// `>>`.
-    Shr,
-    /// `&`, in two's complement.
-    And,
-    /// `|`, in two's complement.
-    Or,
-    /// `^`, in two's complement.
-    Xor,
-}
-
-/// One link of a chain of comparisons. Texts and lists are ordered as in a dictionary.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum CompareOp {
-    /// `==`, on any type.
-    Eq,
-    /// `!=`, on any type.
-    Ne,
-    /// `<`.
-    Lt,
-    /// `<=`.
-    Le,
-    /// `>`.
-    Gt,
-    /// `>=`.
-    Ge,
-    /// `in`: an element of a list, or a substring of a text.
-    In,
-    /// `not in`.
-    NotIn,
-}
-
-impl CompareOp {
-    /// The comparison that holds exactly where this one fails.
-    pub fn negated(self) -> Self {
-        match self {
-            Self::Eq => Self::Ne,
-            Self::Ne => Self::Eq,
-            Self::Lt => Self::Ge,
-            Self::Le => Self::Gt,
-            Self::Gt => Self::Le,
-            Self::Ge => Self::Lt,
-            Self::In => Self::NotIn,
-            Self::NotIn => Self::In,
-        }
-    }
 }
 
 /// An expression with its type. Two are equal when they are the same wherever they were written.
@@ -242,6 +102,13 @@ pub struct Helper {
     pub args: Vec<(Name, Type)>,
     /// Its value. Besides the arguments it can read only params.
     pub body: Expr,
+}
+
+impl Helper {
+    /// Whether it comes with the language, so that rules and formulas are printed without it.
+    pub fn is_prelude(&self) -> bool {
+        self.body.span.in_prelude()
+    }
 }
 
 impl PartialEq for Expr {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::source::Source;
-use crate::{Error, Expr, Helper, Rules, Type, check, syntax};
+use crate::{Expr, Helper};
 
 /// The names that a formula may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,38 +26,6 @@ pub struct Formula {
 }
 
 impl Formula {
-    /// Reads an expression of type `ty`. Each of `defs` is a helper such as `def g(n) = n % 4`,
-    /// where the word `def` is optional. The game's own helpers can be called too.
-    pub fn parse(
-        rules: &Rules,
-        scope: Scope,
-        ty: &Type,
-        text: &str,
-        defs: &[String],
-    ) -> Result<Self, Error> {
-        let piece =
-            |name: &str, text: &str| Arc::new(Source { name: name.into(), text: text.into() });
-        let mut sources = vec![rules.source.clone(), piece("formula", text)];
-        sources.extend(defs.iter().map(|def| piece("def", def)));
-        let read = || {
-            let expr = syntax::parse_expression(1, text)?;
-            let defs = defs.iter().zip(2..).map(|(def, source)| syntax::parse_def(source, def));
-            let defs = defs.collect::<Result<Vec<_>, _>>()?;
-            check::formula(rules, scope, ty, &expr, &defs, sources.clone())
-        };
-        read().map_err(|error| error.within(&sources))
-    }
-
-    /// Reads a condition on positions, such as a losing set.
-    pub fn condition(rules: &Rules, text: &str, defs: &[String]) -> Result<Self, Error> {
-        Self::parse(rules, Scope::Position, &Type::Bool, text, defs)
-    }
-
-    /// Reads an integer function of positions, such as Grundy values or a measure.
-    pub fn function(rules: &Rules, text: &str, defs: &[String]) -> Result<Self, Error> {
-        Self::parse(rules, Scope::Position, &Type::Int, text, defs)
-    }
-
     /// The names that it may use.
     pub fn scope(&self) -> Scope {
         self.scope

@@ -15,34 +15,57 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+// Each group uses only those above it.
 mod budget;
-mod builtin;
-mod check;
-mod error;
-mod eval;
-mod expr;
-mod formula;
-mod input;
 mod int;
 pub mod limits;
+mod operator;
+mod outcome;
+mod source;
+mod ty;
+
+mod error;
 mod period;
 mod primes;
-mod print;
-mod rules;
-mod source;
-mod syntax;
-pub mod toolkit;
 mod value;
+
+mod kind;
+mod meter;
+
+mod compute;
+mod syntax;
+
+mod builtin;
+
+mod expr;
+
+mod formula;
+mod input;
+
+mod rules;
+
+mod print;
+
+mod check;
+mod eval;
+
+mod read;
+pub mod toolkit;
 
 pub use budget::{Budget, Exhausted, Fuel};
 pub use builtin::Builtin;
-pub use error::{Error, EvalError};
-pub use eval::{Evaluator, Illegal, Move, Turn, constant};
-pub use expr::{ArithOp, Clause, CompareOp, Domain, Expr, ExprKind, Helper, Name, Slot, Type};
+pub use error::{Error, EvalError, check_encoding};
+pub use eval::{Evaluator, Illegal, Move, Turn};
+pub use expr::{Clause, Domain, Expr, ExprKind, Helper, Slot};
 pub use formula::{Formula, Scope};
 pub use input::{Field, Input, Read, Repeat, Start};
 pub use int::Int;
+pub use kind::{Kind, Variable};
+pub use operator::{ArithOp, CompareOp};
+pub use outcome::Outcome;
 pub use period::{Nimber, Period, Periodic};
-pub use rules::{Assignment, Effect, Ending, Kind, MoveRule, Outcome, Rules, Variable, Words};
-pub use source::{Span, decode, plain_char};
+pub use read::constant;
+pub use rules::{Assignment, Effect, Ending, MoveRule, Rules, Words};
+pub use source::{Name, Span, decode, plain_char};
+pub use ty::Type;
 pub use value::{Position, Text, Value};

@@ -14,3 +14,8 @@ pub const LENGTH: usize = 5_000_000;
 pub const CALL_DEPTH: usize = 20_000;
 /// How many times in a row a helper may end by calling a helper.
 pub const TAIL_CALLS: u64 = 10_000_000;
+
+/// Runs one level of a recursion whose depth the input decides, on a larger stack if need be.
+pub(crate) fn with_stack<T>(level: impl FnOnce() -> T) -> T {
+    stacker::maybe_grow(1 << 20, 16 << 20, level)
+}

@@ -2,78 +2,11 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::{ArithOp, Assignment, Clause, CompareOp, Domain, Effect, Expr, ExprKind, Helper, Kind};
-use crate::{MoveRule, Rules, Slot, Value, Variable};
-
-/// How tightly an operator binds, loosest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Precedence {
-    If,
-    Or,
-    And,
-    Not,
-    Compare,
-    BitOr,
-    BitXor,
-    BitAnd,
-    Shift,
-    Sum,
-    Product,
-    Neg,
-    Power,
-    Atom,
-}
-
-impl ArithOp {
-    /// How it is written.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Sub => "-",
-            Self::Mul => "*",
-            Self::Div => "/",
-            Self::Mod => "%",
-            Self::Pow => "**",
-            Self::Shl => "<<",
-            Self::Shr => ">>",
-            Self::And => "&",
-            Self::Or => "|",
-            Self::Xor => "^",
-        }
-    }
-
-    pub(crate) fn precedence(self) -> Precedence {
-        match self {
-            Self::Add | Self::Sub => Precedence::Sum,
-            Self::Mul | Self::Div | Self::Mod => Precedence::Product,
-            Self::Pow => Precedence::Power,
-            Self::Shl | Self::Shr => Precedence::Shift,
-            Self::And => Precedence::BitAnd,
-            Self::Or => Precedence::BitOr,
-            Self::Xor => Precedence::BitXor,
-        }
-    }
-}
-
-impl CompareOp {
-    /// How it is written.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Eq => "==",
-            Self::Ne => "!=",
-            Self::Lt => "<",
-            Self::Le => "<=",
-            Self::Gt => ">",
-            Self::Ge => ">=",
-            Self::In => "in",
-            Self::NotIn => "not in",
-        }
-    }
-}
-
-pub(crate) fn commas<T: Display>(items: impl IntoIterator<Item = T>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
+use crate::limits::with_stack;
+use crate::operator::Precedence;
+use crate::value::commas;
+use crate::{ArithOp, Assignment, Clause, Domain, Effect, Expr, ExprKind, Helper, MoveRule, Rules};
+use crate::{Slot, Value};
 
 fn precedence(expr: &Expr) -> Precedence {
     match &expr.kind {
@@ -120,7 +53,7 @@ fn arithmetic(f: &mut Formatter<'_>, op: ArithOp, a: &Expr, b: &Expr) -> fmt::Re
 impl Display for Expr {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         use Precedence as P;
-        crate::eval::with_stack(|| match &self.kind {
+        with_stack(|| match &self.kind {
             ExprKind::Const(value) => value.fmt(f),
             ExprKind::Var(name, _) => f.write_str(name),
             ExprKind::Neg(a) => write!(f, "-{}", above(P::Neg, a)),
@@ -192,20 +125,6 @@ impl Display for Helper {
     }
 }
 
-impl Display for Variable {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let name = &self.name;
-        match &self.kind {
-            Kind::Int => f.write_str(name),
-            Kind::List => write!(f, "{name}: list"),
-            Kind::Bag => write!(f, "{name}: bag"),
-            Kind::Text(letters) => {
-                write!(f, "{name}: text({})", Value::Text(letters.iter().copied().collect()))
-            }
-        }
-    }
-}
-
 impl Rules {
     /// A move's line, in canonical form.
     pub fn show_move(&self, rule: &MoveRule) -> String {
@@ -256,8 +175,8 @@ impl Display for Rules {
             condition(&self.position_where)
         )?;
         let called = self.exprs().flat_map(|expr| expr.helpers_called(&self.helpers));
-        let defs: std::collections::BTreeSet<_> =
-            called.map(|i| self.helpers[i].to_string()).collect();
+        let own = called.map(|i| &self.helpers[i]).filter(|helper| !helper.is_prelude());
+        let defs: std::collections::BTreeSet<_> = own.map(Helper::to_string).collect();
         defs.iter().try_for_each(|def| writeln!(f, "{def}"))?;
         self.endings
             .iter()

@@ -1,87 +1,11 @@
 //! A game's rules, checked and typed.
 
-use std::fmt;
 use std::sync::Arc;
 
 use crate::source::Source;
-use crate::{Clause, Error, Expr, Formula, Helper, Input, Name, Span, Type, Value};
-use crate::{check, print, syntax};
-
-/// The result of best play, for the player to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Outcome {
-    /// The player to move can force a win.
-    Win,
-    /// The opponent can force a win.
-    Lose,
-    /// Neither can.
-    Draw,
-}
-
-impl fmt::Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Win => "win",
-            Self::Lose => "lose",
-            Self::Draw => "draw",
-        })
-    }
-}
-
-/// The values that a variable may hold.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// An integer, 0 or more.
-    Int,
-    /// A list of such integers.
-    List,
-    /// A list kept in ascending order.
-    Bag,
-    /// A string over these distinct letters, which are in the order of their declaration.
-    Text(Vec<char>),
-}
-
-impl Kind {
-    /// The type of the variable in expressions.
-    pub fn ty(&self) -> Type {
-        match self {
-            Self::Int => Type::Int,
-            Self::List | Self::Bag => Type::list(Type::Int),
-            Self::Text(_) => Type::Text,
-        }
-    }
-
-    /// Whether `value` is of this kind, apart from the order of a bag.
-    #[inline]
-    pub fn admits(&self, value: &Value) -> bool {
-        let natural = |value: &Value| value.as_int().is_some_and(|n| !n.is_negative());
-        match (self, value) {
-            (Self::Int, _) => natural(value),
-            (Self::List | Self::Bag, Value::List(items)) => items.iter().all(natural),
-            (Self::Text(alphabet), Value::Text(text)) => text.iter().all(|c| alphabet.contains(c)),
-            _ => false,
-        }
-    }
-
-    /// Sorts `value` if this is a bag.
-    #[inline]
-    pub fn normalize(&self, value: &mut Value) {
-        if let (Self::Bag, Value::List(items)) = (self, value)
-            && !items.is_sorted()
-        {
-            Arc::make_mut(items).sort();
-        }
-    }
-}
-
-/// A param or a variable of the position.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Variable {
-    /// Its name.
-    pub name: Name,
-    /// Its values.
-    pub kind: Kind,
-}
+use crate::value::commas;
+use crate::{Clause, Error, Expr, Formula, Helper, Input, Kind, Name, Outcome, Span, Value};
+use crate::{Variable, syntax};
 
 /// A `move` line.
 #[derive(Clone, Debug)]
@@ -196,47 +120,6 @@ pub struct Rules {
 }
 
 impl Rules {
-    /// Reads rules that have no file name.
-    pub fn parse(text: &str) -> Result<Self, Error> {
-        Self::parse_named("rules", text)
-    }
-
-    /// Reads rules. Errors will call them `name`.
-    pub fn parse_named(name: &str, text: &str) -> Result<Self, Error> {
-        let text = crate::decode(text.as_bytes()).into_owned();
-        let source = [Arc::new(Source { name: name.into(), text })];
-        syntax::parse_file(&source[0].text)
-            .and_then(|file| check::rules(source[0].clone(), Arc::new(file), Vec::new()))
-            .map_err(|error| error.within(&source))
-    }
-
-    /// The same game with the param `name` fixed, so that it is no longer a variable. The value
-    /// must be of the param's kind; whether it meets the `where` is for the evaluator to say.
-    pub fn with_param(&self, name: &str, mut value: Value) -> Result<Self, Error> {
-        let Some(param) = self.params().iter().find(|param| &*param.name == name) else {
-            let names = self.params().iter().map(|param| &*param.name);
-            return Err(Error::new(format!("the game has no param `{name}` to fix")).suggest(
-                name,
-                names,
-                "only a name on the `param` line can be fixed, and only once",
-            ));
-        };
-        if !param.kind.admits(&value) {
-            return Err(Error::new(format!("{value} is not a value of the param `{param}`")));
-        }
-        param.kind.normalize(&mut value);
-        let fixed = self.fixed.iter().cloned().chain([(param.name.clone(), value)]).collect();
-        check::rules(self.source.clone(), self.file.clone(), fixed).map_err(|e| self.locate(e))
-    }
-
-    /// The same game with its params fixed to `values`, in order.
-    pub fn with_params(&self, values: &[Value]) -> Result<Self, Error> {
-        let mut params = self.params().iter().zip(values);
-        params.try_fold(self.clone(), |rules, (param, value)| {
-            rules.with_param(&param.name, value.clone())
-        })
-    }
-
     /// The params that are not fixed.
     pub fn params(&self) -> &[Variable] {
         &self.variables[..self.param_count]
@@ -290,7 +173,7 @@ impl Rules {
     /// A position in words, such as `x = 8, y = 23`.
     pub fn describe(&self, position: &[Value]) -> String {
         let pairs = self.variables.iter().zip(position);
-        print::commas(pairs.map(|(variable, value)| format!("{} = {value}", variable.name)))
+        commas(pairs.map(|(variable, value)| format!("{} = {value}", variable.name)))
     }
 
     /// The name given to [`Rules::parse_named`].

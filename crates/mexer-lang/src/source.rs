@@ -2,6 +2,10 @@
 
 use std::borrow::Cow;
 use std::ops::Range;
+use std::sync::Arc;
+
+/// A name as the user wrote it.
+pub type Name = Arc<str>;
 
 /// A piece of text that was parsed: a rules file, a formula or one of its helpers.
 #[derive(Debug)]
@@ -23,6 +27,13 @@ impl Span {
     /// The place of what a program built.
     pub(crate) const NOWHERE: Self = Self { source: u32::MAX, start: 0, end: 0 };
 
+    /// The source of what is written in `prelude.game`.
+    pub(crate) const PRELUDE: u32 = u32::MAX - 1;
+
+    pub(crate) fn in_prelude(self) -> bool {
+        self.source == Self::PRELUDE
+    }
+
     /// Offsets fit because sources are at most [`crate::limits::SOURCE_BYTES`] long.
     pub(crate) fn new(source: u32, bytes: Range<usize>) -> Self {
         let offset = |at: usize| u32::try_from(at).unwrap_or(u32::MAX);
@@ -38,21 +49,10 @@ impl Span {
     }
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark, and makes every line end in `\n`.
-/// Bytes of other encodings become U+FFFD, which is harmless in a comment.
+/// Reads UTF-8, or UTF-16 with a byte order mark, and makes every line end in `\n`. Bytes of other
+/// encodings become U+FFFD, which is harmless in a comment.
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let units: Vec<u16> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-        Cow::Owned(String::from_utf16_lossy(&units))
-    };
-    let text = match bytes {
-        [0xEF, 0xBB, 0xBF, rest @ ..] => String::from_utf8_lossy(rest),
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => String::from_utf8_lossy(bytes),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 

@@ -105,7 +105,7 @@ impl fmt::Display for Value {
                 let escaped = letters.to_string().replace('\\', "\\\\").replace('"', "\\\"");
                 write!(f, "\"{escaped}\"")
             }
-            Self::List(items) => write!(f, "[{}]", crate::print::commas(items.iter())),
+            Self::List(items) => write!(f, "[{}]", commas(items.iter())),
         }
     }
 }
@@ -188,4 +188,8 @@ impl ops::Deref for Position {
     fn deref(&self) -> &[Value] {
         &self.0
     }
+}
+
+pub(crate) fn commas<T: fmt::Display>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

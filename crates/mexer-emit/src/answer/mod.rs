@@ -101,6 +101,9 @@ pub fn write(
             },
         );
     }
+    if out.lacks_built_in {
+        return Err(Error::Unsuited("it needs a built-in function that programs do not have"));
+    }
     let (program, facts) = out.finish();
     Ok(Written { program, facts, notes })
 }

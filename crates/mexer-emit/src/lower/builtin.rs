@@ -46,6 +46,10 @@ impl Lowering<'_> {
                 let list = self.share("items", list);
                 return list.clone().at(list.length() - Term::int(1));
             }
+            _ => {
+                self.lacks_built_in = true;
+                return Term::var(builtin.name(), ty);
+            }
         };
         let terms: Vec<_> = args.iter().map(|arg| self.whole(arg)).collect();
         if matches!(builtin, Gcd | Min | Max) {

@@ -107,10 +107,9 @@ impl Lowering<'_> {
             ExprKind::Builtin(MinOf | MaxOf | Last, args) => {
                 is_field(&args[0]) && self.facts.range(&args[0]).length().low.count() > 0
             }
-            ExprKind::Builtin(builtin, _) => !matches!(
-                builtin,
-                Isqrt | Popcount | Bitlen | Ctz | IsPrime | Divisors | Factors | Remove
-            ),
+            ExprKind::Builtin(Abs | Gcd | Min | Max | Len | Sum | Xor | GcdOf | Count, _)
+            | ExprKind::Builtin(Sorted | Reversed | Distinct | Any | All, _) => true,
+            ExprKind::Builtin(..) => false,
             ExprKind::Comprehension(_, clauses) => {
                 let loops: Vec<_> =
                     clauses.iter().filter(|c| matches!(c, Clause::For(..))).collect();

@@ -67,6 +67,8 @@ struct Frame {
 pub struct Lowering<'a> {
     pub facts: Facts,
     pub scope: Scope<'a>,
+    /// It met a built-in function that it cannot write, so the program is of no use.
+    pub lacks_built_in: bool,
     frame: Frame,
     names: Names,
     constants: Vec<(String, Term)>,
@@ -80,6 +82,7 @@ impl<'a> Lowering<'a> {
         Self {
             facts: Facts::default(),
             scope: Scope::default(),
+            lacks_built_in: false,
             frame: Frame::default(),
             names: Names::new(reserved),
             constants: Vec::new(),

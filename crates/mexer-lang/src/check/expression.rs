@@ -1,6 +1,6 @@
 //! The type of each form of expression.
 
-use super::{Checker, invariant, mismatch, require, typed};
+use super::{Checker, cannot_take, invariant, mismatch, require, typed};
 use crate::syntax::{Form, Ident, Node, Step};
 use crate::{ArithOp, Builtin, Clause, CompareOp, Domain, Error, Expr, ExprKind, Span, Type};
 
@@ -27,7 +27,7 @@ fn check_link(left: &Expr, op: CompareOp, right: &Expr) -> Result<(), Error> {
 
 impl Checker<'_> {
     pub(super) fn expr(&mut self, node: &Node) -> Result<Expr, Error> {
-        crate::eval::with_stack(|| self.form(&node.form, node.span))
+        crate::limits::with_stack(|| self.form(&node.form, node.span))
     }
 
     pub(super) fn expect(&mut self, node: &Node, wanted: &Type) -> Result<Expr, Error> {
@@ -58,7 +58,10 @@ impl Checker<'_> {
             Form::Not(a) => (ExprKind::Not(self.bool(a)?), Type::Bool),
             Form::And(a, b) => (ExprKind::And(self.bool(a)?, self.bool(b)?), Type::Bool),
             Form::Or(a, b) => (ExprKind::Or(self.bool(a)?, self.bool(b)?), Type::Bool),
-            Form::Compare(first, links) => (self.chain(first, links)?, Type::Bool),
+            Form::Compare(first, links) => match self.chain(first, links) {
+                Ok(chain) => (chain, Type::Bool),
+                Err(error) => return Err(self.hint_at_all(error, first, links)),
+            },
             Form::If(condition, a, b) => {
                 let (condition, a, b) = (self.bool(condition)?, self.expr(a)?, self.expr(b)?);
                 let ty = widen(&a.ty, &b)?;
@@ -104,6 +107,23 @@ impl Checker<'_> {
             checked.push((*op, right));
         }
         Ok(ExprKind::Compare(first.into(), checked))
+    }
+
+    /// Statements write `1 <= a[i] <= 9` with no `i`, and mean every element.
+    fn hint_at_all(&mut self, error: Error, first: &Node, links: &[(CompareOp, Node)]) -> Error {
+        let mut sides = [first].into_iter().chain(links.iter().map(|link| &link.1));
+        let unbound = sides.find_map(|side| match &side.form {
+            Form::Index(of, at) if let (Form::Name(a), Form::Name(i)) = (&of.form, &at.form) => {
+                (error.message() == format!("unknown name `{i}`")).then_some((a, i))
+            }
+            _ => None,
+        });
+        let Some((a, i)) = unbound else { return error };
+        self.frame.locals.push((i.clone(), Type::Int));
+        let chain = self.chain(first, links);
+        self.frame.locals.pop();
+        let Ok(chain) = chain.map(|chain| Expr::new(chain, Type::Bool)) else { return error };
+        error.hint(format!("for every element, write `all([{chain} for {i} in 0..len({a})])`"))
     }
 
     fn list_of(&self, element: Type, span: Span) -> Result<Type, Error> {
@@ -163,8 +183,7 @@ impl Checker<'_> {
     }
 
     fn find_def(&self, callee: &Ident) -> Option<usize> {
-        let mut visible = self.helpers.visible(self.frame.within);
-        visible.rfind(|(_, def)| def.name.name == callee.name).map(|(index, _)| index)
+        self.helpers.find(&callee.name, self.frame.within)
     }
 
     fn function(&mut self, callee: &Ident, args: &[Node], span: Span) -> Result<Expr, Error> {
@@ -173,35 +192,37 @@ impl Checker<'_> {
             let args = self.all(args)?;
             return self.call(def, callee, args, span);
         }
-        let mut overloads =
-            Builtin::ALL.into_iter().filter(|builtin| builtin.name() == name).peekable();
-        let Some(takes) = overloads.peek().map(|builtin| builtin.takes()) else {
-            return Err(self.unknown_function(callee));
-        };
+        let overloads = Builtin::ALL.iter().filter(|builtin| builtin.name() == name);
+        if overloads.clone().next().is_none() {
+            return Err(self.unknown_function(callee, args));
+        }
         let args = self.all(args)?;
         let types: Vec<&Type> = args.iter().map(|arg| &arg.ty).collect();
-        match overloads.find_map(|builtin| Some((builtin, builtin.result(&types)?))) {
+        match overloads.clone().find_map(|builtin| Some((*builtin, builtin.result(&types)?))) {
             Some((builtin, ty)) => Ok(typed(ExprKind::Builtin(builtin, args), ty, span)),
             None => {
-                let given =
-                    if types.is_empty() { "nothing".into() } else { crate::print::commas(types) };
-                Err(Error::at(span, format!("`{name}` cannot take {given}"))
-                    .hint(format!("it takes {takes}")))
+                let takes: Vec<&str> = overloads.map(|builtin| builtin.takes()).collect();
+                Err(cannot_take(name, &types, span)
+                    .hint(format!("it takes {}", takes.join(", or "))))
             }
         }
     }
 
-    fn unknown_function(&self, Ident { name, span }: &Ident) -> Error {
+    fn unknown_function(&mut self, Ident { name, span }: &Ident, args: &[Node]) -> Error {
         let error = Error::at(*span, format!("unknown function `{name}`"));
         match &**name {
             "below" => error.hint("`below(a)` takes one list, and comes only after `for b in`"),
-            "range" => error.hint("a range is written `0..n` or `1..=n`"),
+            "range" => error.hint(match self.all(args).as_deref() {
+                Ok([to]) => format!("write `0..{to}`"),
+                Ok([from, to]) => format!("write `{from}..{to}`"),
+                _ => "a range is written `0..n` or `1..=n`, and has no step".into(),
+            }),
             "floor" => error.hint("`/` already rounds down"),
             "ceil" => error.hint("`a / b` rounded up is `(a + b - 1) / b`"),
             "pow" => error.hint("a power is written `a**b`"),
             _ => {
                 let defs = self.helpers.visible(self.frame.within).map(|(_, def)| &*def.name.name);
-                let known = defs.chain(Builtin::ALL.map(Builtin::name));
+                let known = defs.chain(Builtin::ALL.iter().map(|builtin| builtin.name()));
                 error.suggest(name, known, format!("define it with `def {name}(a) = EXPR`"))
             }
         }

@@ -130,7 +130,7 @@ impl Checker<'_> {
         let parts = self.expr(node)?;
         self.frame.under_split = false;
         let variables = &self.globals.variables[self.globals.param_count..];
-        let names = crate::print::commas(variables.iter().map(|variable| &variable.name));
+        let names = crate::value::commas(variables.iter().map(|variable| &variable.name));
         let (part, shape) = match variables {
             [only] => (only.kind.ty(), names),
             all => (

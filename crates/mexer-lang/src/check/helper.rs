@@ -3,8 +3,8 @@
 //! The result type of a recursive helper is the least fixed point: it starts as `Never`, and the
 //! body is checked again until the type stops growing.
 
-use super::{Checker, Frame, Globals, require_distinct, typed};
-use crate::syntax::{Def, Ident};
+use super::{Checker, Frame, Globals, cannot_take, require_distinct, typed};
+use crate::syntax::{Def, Ident, PRELUDE};
 use crate::{Error, Expr, ExprKind, Helper, Rules, Slot, Span, Type};
 
 /// Bounds the work on a file whose helpers call each other with ever new types.
@@ -18,7 +18,7 @@ pub(super) struct Helpers<'a> {
 }
 
 struct Instance {
-    /// An index into the game's helpers followed by the formula's own.
+    /// An index into the helpers of the prelude, then the game's, then the formula's own.
     def: usize,
     args: Vec<Type>,
     result: Type,
@@ -33,18 +33,38 @@ impl<'a> Helpers<'a> {
         Self { game, own, instances: Vec::new(), checks: 0 }
     }
 
-    fn def(&self, index: usize) -> &'a Def {
-        self.game.get(index).unwrap_or_else(|| &self.own[index - self.game.len()])
+    /// The index of the first of the formula's own helpers.
+    fn first_own(&self) -> usize {
+        PRELUDE.len() + self.game.len()
     }
 
-    /// The helpers that the body of `within` may call: the game's never see a formula's.
+    fn def(&self, index: usize) -> &'a Def {
+        match index.checked_sub(PRELUDE.len()) {
+            None => &PRELUDE[index],
+            Some(i) => self.game.get(i).unwrap_or_else(|| &self.own[i - self.game.len()]),
+        }
+    }
+
+    /// The helpers that the body of `within` may call. The prelude's never see the game's, and the
+    /// game's never see a formula's.
     pub fn visible(
         &self,
         within: Option<usize>,
     ) -> impl DoubleEndedIterator<Item = (usize, &'a Def)> {
-        let in_game = within.is_some_and(|def| def < self.game.len());
-        let count = self.game.len() + if in_game { 0 } else { self.own.len() };
-        (0..count).map(|index| (index, self.def(index)))
+        let count = match within {
+            Some(def) if def < PRELUDE.len() => PRELUDE.len(),
+            Some(def) if def < self.first_own() => self.first_own(),
+            _ => self.first_own() + self.own.len(),
+        };
+        let in_prelude = within.is_some_and(|def| def < PRELUDE.len());
+        let is_private = |def: &Def| def.name.span.in_prelude() && def.name.name.starts_with('_');
+        let all = (0..count).map(|index| (index, self.def(index)));
+        all.filter(move |(_, def)| in_prelude || !is_private(def))
+    }
+
+    /// The helper that `name` means in the body of `within`.
+    pub fn find(&self, name: &str, within: Option<usize>) -> Option<usize> {
+        self.visible(within).rfind(|(_, def)| *def.name.name == *name).map(|(index, _)| index)
     }
 
     fn helper(&self, instance: &Instance) -> Option<Helper> {
@@ -67,22 +87,23 @@ impl<'a> Helpers<'a> {
     /// The formula's own helpers that are called, as text, in the order they were given.
     pub fn own_lines(&self) -> Vec<String> {
         let first_use = |def| self.instances.iter().find(|instance| instance.def == def);
-        let used = (0..self.own.len()).filter_map(|i| first_use(self.game.len() + i));
+        let used = (0..self.own.len()).filter_map(|i| first_use(self.first_own() + i));
         used.filter_map(|instance| Some(self.helper(instance)?.to_string())).collect()
     }
 }
 
-/// The helper `name` of `defs` for these argument types, followed by those that it calls.
+/// The helper `name`, of `defs` or the prelude, for these argument types, followed by those that it calls.
 pub(crate) fn instance(
     rules: Option<&Rules>,
     defs: &[Def],
     name: &str,
     args: Vec<Type>,
 ) -> Result<Vec<Helper>, Error> {
-    let def = defs.iter().position(|def| *def.name.name == *name && def.args.len() == args.len());
-    let missing = || Error::new(format!("no helper `{name}` takes {} argument(s)", args.len()));
-    let def = def.ok_or_else(missing)?;
     let mut checker = Checker::new(rules.map(Globals::of).unwrap_or_default(), defs, &[]);
+    let def = checker.helpers.find(name, None);
+    let def = def.filter(|&def| checker.helpers.def(def).args.len() == args.len());
+    let def =
+        def.ok_or_else(|| Error::new(format!("no `{name}` takes {} argument(s)", args.len())))?;
     checker.instance(def, args)?;
     Ok(checker.helpers.instances.iter().filter_map(|i| checker.helpers.helper(i)).collect())
 }
@@ -97,13 +118,20 @@ impl Checker<'_> {
     ) -> Result<Expr, Error> {
         let declared = &self.helpers.def(def).args;
         if declared.len() != args.len() {
-            let names = crate::print::commas(declared.iter().map(|arg| &arg.name));
+            let names = crate::value::commas(declared.iter().map(|arg| &arg.name));
             let message =
                 format!("`{}` takes {} argument(s), not {}", name.name, declared.len(), args.len());
             return Err(Error::at(span, message)
                 .hint(format!("it is declared as `{}({names})`", name.name)));
         }
-        let index = self.instance(def, args.iter().map(|arg| arg.ty.clone()).collect())?;
+        let types: Vec<Type> = args.iter().map(|arg| arg.ty.clone()).collect();
+        let index = match self.instance(def, types.clone()) {
+            Err(_) if def < PRELUDE.len() => {
+                let error = cannot_take(&name.name, &types, span);
+                return Err(error.hint("the manual of the language says what it takes"));
+            }
+            index => index?,
+        };
         let result = self.helpers.instances[index].result.clone();
         Ok(typed(ExprKind::Call(name.name.clone(), index, args), result, span))
     }
@@ -163,8 +191,9 @@ impl Checker<'_> {
     pub(super) fn finish(mut self) -> Result<Vec<Helper>, Error> {
         let called = self.helpers.instances.iter().filter_map(|i| self.helpers.helper(i)).collect();
         self.frame.under_split = true;
-        let first = if self.helpers.own.is_empty() { 0 } else { self.helpers.game.len() };
-        for def in first..self.helpers.game.len() + self.helpers.own.len() {
+        let first =
+            if self.helpers.own.is_empty() { PRELUDE.len() } else { self.helpers.first_own() };
+        for def in first..self.helpers.first_own() + self.helpers.own.len() {
             if self.helpers.instances.iter().all(|instance| instance.def != def) {
                 self.instance(def, vec![Type::Never; self.helpers.def(def).args.len()])?;
             }

@@ -15,7 +15,8 @@ pub(crate) use invariant::mark as mark_invariants;
 use crate::source::Source;
 use crate::syntax::{Def, Ident, Node};
 use crate::{
-    Error, Expr, ExprKind, Field, Formula, Name, Rules, Scope, Slot, Span, Type, Value, Variable,
+    Error, Expr, ExprKind, Field, Formula, Helper, Name, Rules, Scope, Slot, Span, Type, Value,
+    Variable,
 };
 use helper::Helpers;
 
@@ -122,6 +123,11 @@ fn mismatch(expr: &Expr, wanted: &Type) -> Error {
     Error::at(expr.span, format!("expected {wanted}, found {}", expr.ty)).hint(hint)
 }
 
+fn cannot_take(name: &str, types: &[impl std::fmt::Display], span: Span) -> Error {
+    let given = if types.is_empty() { "nothing".into() } else { crate::value::commas(types) };
+    Error::at(span, format!("`{name}` cannot take {given}"))
+}
+
 /// Fails at the first name that repeats an earlier one.
 fn require_distinct<'a>(names: impl IntoIterator<Item = &'a Ident>) -> Result<(), Error> {
     let mut seen = std::collections::BTreeSet::new();
@@ -154,6 +160,7 @@ pub(crate) fn formula(
     Ok(Formula { scope, expr, helpers: checker.finish()?, defs, sources })
 }
 
-pub(crate) fn constant(node: &Node) -> Result<Expr, Error> {
-    Checker::new(Globals::default(), &[], &[]).expr(node)
+pub(crate) fn constant(node: &Node) -> Result<(Expr, Vec<Helper>), Error> {
+    let mut checker = Checker::new(Globals::default(), &[], &[]);
+    Ok((checker.expr(node)?, checker.finish()?))
 }

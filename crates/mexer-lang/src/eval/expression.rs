@@ -2,9 +2,14 @@
 
 use std::ops::ControlFlow;
 
-use super::operator::place;
-use super::{Eval, Machine, check_length, ill_typed, past_limit, with_stack};
-use crate::{Clause, CompareOp, Domain, Expr, ExprKind, Int, Slot, Span, Value, limits};
+use super::Machine;
+use crate::compute::place;
+use crate::limits::with_stack;
+use crate::meter::{Eval, check_length, fault, ill_typed, past_limit};
+use crate::value::commas;
+use crate::{
+    Clause, CompareOp, Domain, EvalError, Expr, ExprKind, Helper, Int, Slot, Span, Value, limits,
+};
 
 /// Whether a loop goes on.
 pub(super) type Flow = Eval<ControlFlow<()>>;
@@ -58,7 +63,7 @@ impl Machine<'_, '_> {
         Ok(match &expr.kind {
             ExprKind::Arith(op, a, b) => {
                 let (a, b) = (self.int(a)?, self.int(b)?);
-                Value::Int(self.arithmetic(*op, &a, &b, expr.span)?)
+                Value::Int(self.meter.arithmetic(*op, &a, &b, expr.span)?)
             }
             ExprKind::Compare(first, links) => Value::Bool(self.chain(first, links)?),
             ExprKind::Neg(a) => Value::Int(-&self.int(a)?),
@@ -80,7 +85,7 @@ impl Machine<'_, '_> {
         match &expr.kind {
             ExprKind::Concat(a, b) => {
                 let (a, b) = (self.value(a)?, self.value(b)?);
-                self.concat(&a, &b, span)
+                self.meter.concat(&a, &b, span)
             }
             ExprKind::Index(of, index) => {
                 let (of, index) = (self.value(of)?, self.int(index)?);
@@ -90,19 +95,19 @@ impl Machine<'_, '_> {
                 let of = self.value(of)?;
                 let from = from.as_ref().map(|from| self.int(from)).transpose()?;
                 let to = to.as_ref().map(|to| self.int(to)).transpose()?;
-                self.slice(&of, from, to, span)
+                self.meter.slice(&of, from, to, span)
             }
             ExprKind::List(items) | ExprKind::Tuple(items) => {
-                self.spend_on(items.len())?;
+                self.meter.spend_on(items.len())?;
                 Ok(Value::List(self.values(items)?.into()))
             }
             ExprKind::Builtin(builtin, args) => match &args[..] {
-                [a] => self.value(a).and_then(|a| self.builtin(*builtin, &[a], span)),
+                [a] => self.value(a).and_then(|a| builtin.apply(self.meter, &[a], span)),
                 [a, b] => {
                     let args = [self.value(a)?, self.value(b)?];
-                    self.builtin(*builtin, &args, span)
+                    builtin.apply(self.meter, &args, span)
                 }
-                _ => self.values(args).and_then(|args| self.builtin(*builtin, &args, span)),
+                _ => self.values(args).and_then(|args| builtin.apply(self.meter, &args, span)),
             },
             ExprKind::Comprehension(element, clauses) => {
                 with_stack(|| self.comprehension(element, clauses, span))
@@ -120,7 +125,7 @@ impl Machine<'_, '_> {
         let mut left = self.value(first)?;
         for (op, next) in links {
             let right = self.value(next)?;
-            if !self.compare(&left, *op, &right, next.span)? {
+            if !self.meter.compare(&left, *op, &right, next.span)? {
                 return Ok(false);
             }
             left = right;
@@ -139,8 +144,25 @@ impl Machine<'_, '_> {
         Ok(Value::List(items.into()))
     }
 
+    fn call(&mut self, helper: usize, args: &[Expr], span: Span) -> Eval<Value> {
+        let values = self.values(args)?;
+        let Some(called) =
+            self.helpers.get(helper).filter(|h| h.is_prelude() && !span.in_prelude())
+        else {
+            return self.run(helper, values, span);
+        };
+        // The user has never seen the prelude's lines, so the error is about the call.
+        self.run(helper, values.clone(), span).map_err(|error| match error {
+            EvalError::Fault(_) => {
+                let message = format!("`{}` of {:.200}", called.name, commas(values));
+                fault(span, message, "it has no value there: guard it with `if`")
+            }
+            other => other.map(|error| crate::Error::at(span, error.message())),
+        })
+    }
+
     /// A call in tail position reuses the frame, so that a loop can be written as a recursion.
-    fn call(&mut self, mut helper: usize, args: &[Expr], span: Span) -> Eval<Value> {
+    fn run(&mut self, mut helper: usize, mut values: Vec<Value>, span: Span) -> Eval<Value> {
         let endless = |limit: u64| {
             past_limit(span, format!("the helpers recurse past the limit of {limit} calls"))
                 .map(|error| error.hint("a recursive helper needs a case that ends it"))
@@ -148,7 +170,6 @@ impl Machine<'_, '_> {
         if self.depth >= limits::CALL_DEPTH {
             return Err(endless(limits::CALL_DEPTH as u64));
         }
-        let mut values = self.values(args)?;
         let (caller, base, helpers) = (self.frame, self.locals.len(), self.helpers);
         (self.frame, self.depth) = (base, self.depth + 1);
         for _ in 0..limits::TAIL_CALLS {
@@ -159,11 +180,17 @@ impl Machine<'_, '_> {
             while let ExprKind::If(condition, a, b) = &body.kind {
                 body = if self.bool(condition)? { a } else { b };
             }
-            let ExprKind::Call(_, next, args) = &body.kind else {
-                let result = self.value(body);
-                self.locals.truncate(base);
-                (self.frame, self.depth) = (caller, self.depth - 1);
-                return result;
+            let enters_prelude = |next: usize| {
+                helpers.get(next).is_some_and(Helper::is_prelude) && !body.span.in_prelude()
+            };
+            let (next, args) = match &body.kind {
+                ExprKind::Call(_, next, args) if !enters_prelude(*next) => (next, args),
+                _ => {
+                    let result = self.value(body);
+                    self.locals.truncate(base);
+                    (self.frame, self.depth) = (caller, self.depth - 1);
+                    return result;
+                }
             };
             for arg in args {
                 values.push(self.value(arg)?);

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use super::operator::place;
-use super::{Eval, Evaluator, Machine, fault, ill_typed};
+use super::{Evaluator, Machine};
+use crate::compute::place;
+use crate::meter::{Eval, fault, ill_typed};
 use crate::{Assignment, Clause, Effect, Expr, Outcome, Position, Rules, Span, Value};
 
 /// A legal move.
@@ -316,7 +317,7 @@ impl Machine<'_, '_> {
             }
         };
         for part in &mut parts {
-            self.spend_on(part.iter().filter_map(Value::length).sum())?;
+            self.meter.spend_on(part.iter().filter_map(Value::length).sum())?;
             normalize(rules, &mut part.0);
         }
         Ok(parts)

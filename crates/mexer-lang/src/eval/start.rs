@@ -1,7 +1,8 @@
 //! From the fields of a test to the game that it starts.
 
+use super::Evaluator;
 use super::game::{normalize, part_values};
-use super::{Eval, Evaluator, ill_typed};
+use crate::meter::{Eval, ill_typed};
 use crate::{Error, EvalError, Expr, ExprKind, Input, Position, Slot, Start, Value};
 
 impl<'a> Evaluator<'a> {

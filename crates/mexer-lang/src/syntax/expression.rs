@@ -1,13 +1,13 @@
 //! Expressions, by precedence climbing.
 
 use super::lexer::Lexeme;
-use super::parser::{Parser, too_deep};
+use super::parser::{CHOICE_USAGE, Parser, too_deep};
 use super::{Form, Node, Step};
-use crate::print::Precedence;
+use crate::operator::Precedence;
 use crate::{ArithOp, CompareOp, Error, Span, Value, limits};
 
 const FOR_USAGE: &str = "write `for i in 1..=n` or `for t in [1, 3, 4]`";
-const IF_USAGE: &str = "write `if C then A else B`";
+const INDEX_USAGE: &str = "write `a[i]`, `a[i..j]`, `a[..j]` or `a[i..]`";
 
 /// The operator on integers with this spelling.
 pub(super) fn arith_op(spelling: &str) -> Option<ArithOp> {
@@ -21,6 +21,16 @@ pub(super) fn arith_op(spelling: &str) -> Option<ArithOp> {
 impl Parser {
     pub(super) fn expression(&mut self) -> Result<Node, Error> {
         self.operand(Precedence::If)
+    }
+
+    /// An expression after `where` or `if`, which no comma can follow.
+    pub(super) fn test(&mut self) -> Result<Node, Error> {
+        let condition = self.expression()?;
+        if self.is_at(0, ",") {
+            let hint = "join conditions with `and`, as in `a >= 1 and b >= 1`";
+            return Err(self.expected("the end of the condition", hint));
+        }
+        Ok(condition)
     }
 
     /// An expression whose operators all bind tighter than `floor`.
@@ -95,9 +105,9 @@ impl Parser {
 
     fn choice(&mut self) -> Result<Form, Error> {
         let condition = self.expression()?;
-        self.expect("then", IF_USAGE)?;
+        self.expect("then", CHOICE_USAGE)?;
         let then = self.expression()?;
-        self.expect("else", IF_USAGE)?;
+        self.expect("else", CHOICE_USAGE)?;
         Ok(Form::If(condition.into(), then.into(), self.expression()?.into()))
     }
 
@@ -105,6 +115,9 @@ impl Parser {
         let start = self.peek(0).span;
         let mut node = self.atom(start)?;
         while self.eat("[") {
+            if self.is_at(0, ":") {
+                return Err(self.expected("an index", INDEX_USAGE));
+            }
             let from = self.unless_at("..")?;
             let form = match from {
                 Some(index) if !self.is_at(0, "..") => Form::Index(node.into(), index),
@@ -113,7 +126,7 @@ impl Parser {
                     Form::Slice(node.into(), from, self.unless_at("]")?)
                 }
             };
-            self.expect("]", "write `a[i]`, `a[i..j]`, `a[..j]` or `a[i..]`")?;
+            self.expect("]", INDEX_USAGE)?;
             node = self.node(start, form)?;
         }
         Ok(node)
@@ -186,7 +199,7 @@ impl Parser {
             if self.eat("for") {
                 steps.extend(self.separated(Self::binding)?);
             } else if self.eat("if") {
-                steps.push(Step::If(self.expression()?));
+                steps.push(Step::If(self.test()?));
             } else if steps.len() > limits::NESTING {
                 return Err(too_deep(self.previous().span));
             } else {

@@ -38,6 +38,7 @@ pub(super) fn tokens(source: u32, text: &str, layout: Layout) -> Result<Vec<Toke
         let most = limits::SOURCE_BYTES;
         return Err(Error::new(format!("the text is longer than the limit of {most} bytes")));
     }
+    crate::check_encoding(text)?;
     Lexer { source, text, at: 0, tokens: Vec::new(), brackets: Vec::new() }.run(layout)
 }
 

@@ -8,8 +8,17 @@ mod tree;
 
 pub(crate) use tree::*;
 
-use crate::Error;
+use std::sync::LazyLock;
+
+use crate::{Error, Span};
 use parser::Parser;
+
+/// The helpers that come with the language.
+pub(crate) static PRELUDE: LazyLock<Vec<Def>> = LazyLock::new(|| {
+    let tokens =
+        lexer::tokens(Span::PRELUDE, include_str!("../prelude.game"), lexer::Layout::Statements);
+    tokens.and_then(|all| Parser::new(all).file()).expect("the prelude is well formed").defs
+});
 
 /// Reads a whole rules file, which is always source 0.
 pub(crate) fn parse_file(text: &str) -> Result<File, Error> {

@@ -12,6 +12,8 @@ pub(super) const STATEMENTS: [&str; 12] = [
     "output",
 ];
 
+pub(super) const CHOICE_USAGE: &str = "write `if C then A else B`";
+
 pub(crate) struct Parser {
     tokens: Vec<Token>,
     at: usize,
@@ -106,7 +108,7 @@ impl Parser {
             return Err(too_deep(self.peek(0).span));
         }
         self.nesting += 1;
-        let result = crate::eval::with_stack(|| inner(self));
+        let result = crate::limits::with_stack(|| inner(self));
         self.nesting -= 1;
         result
     }
@@ -132,6 +134,13 @@ impl Parser {
         Ok(())
     }
 
+    /// As in Python's `A if C else B`.
+    fn else_comes_before_then(&self) -> bool {
+        let rest = (1..).take_while(|&ahead| self.peek(ahead).lexeme != Lexeme::End);
+        rest.map(|ahead| self.spelling(ahead)).find(|word| matches!(*word, "then" | "else"))
+            == Some("else")
+    }
+
     /// The error for a token that cannot come here. A common slip gets its own hint.
     pub(super) fn expected(&self, wanted: &str, usage: &str) -> Error {
         let token = self.peek(0);
@@ -147,6 +156,8 @@ impl Parser {
             }
             "=" if self.is_at(1, "<") || self.is_at(1, ">") => "write `<=` or `>=`",
             "=" => "to compare, write `==`",
+            "if" if self.else_comes_before_then() => CHOICE_USAGE,
+            "else" => CHOICE_USAGE,
             "mod" => "a remainder is written `%`",
             "xor" => "an exclusive or is written `^`",
             "//" => "a comment starts with `#`",

@@ -69,7 +69,7 @@ impl Parser {
     }
 
     fn condition(&mut self) -> Result<Option<Node>, Error> {
-        self.eat("where").then(|| self.expression()).transpose()
+        self.eat("where").then(|| self.test()).transpose()
     }
 
     fn declaration(&mut self) -> Result<Declaration, Error> {
@@ -184,7 +184,7 @@ impl Parser {
 
     fn ending(&mut self) -> Result<Node, Error> {
         self.expect("if", "write `lose if COND`, `win if COND` or `draw if COND`")?;
-        self.expression()
+        self.test()
     }
 
     fn claim(&mut self, file: &mut File, span: Span) -> Result<(), Error> {

@@ -7,14 +7,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::syntax::{self, Def, Form, Ident, Node, Step};
 use crate::{Clause, Domain, Error, Expr, ExprKind, Field, Formula, Helper, Name, Rules, Scope};
-use crate::{Slot, Span, Value, check, eval, limits};
+use crate::{Slot, Span, Value, check, limits};
 
 impl Formula {
     /// The formula with the value and the type of `expr`, whose calls index `helpers`. Printed
     /// with its [`defs`](Self::defs), it reads back as the same formula.
     ///
-    /// Helpers that are not called are dropped, equal ones are merged, and those that the game has
-    /// are recognised. It fails if a slot or a type is wrong, if `expr` reads a param that a field
+    /// Helpers that are not called are dropped, equal ones are merged, and those of the game and
+    /// the prelude are recognised. It fails if a slot or a type is wrong, if `expr` reads a param that a field
     /// hides or calls a built-in that a helper of the game hides, or past the [`limits`].
     pub fn new(rules: &Rules, scope: Scope, expr: Expr, helpers: &[Helper]) -> Result<Self, Error> {
         let (mut expr, mut helpers) = (expr, helpers.to_vec());
@@ -25,19 +25,20 @@ impl Formula {
             }
         };
         Namer { rules, globals, fields, locals: Vec::new() }.name(&mut expr)?;
-        let called = called(&expr, &helpers)?;
+        let called = helpers_called(&expr, &helpers, |_| true)?;
 
-        // The game's own helpers join the list, to be compared with those that are called.
-        let mut of_game = Vec::new();
+        // What the game or the prelude means by each name joins the list, to be compared.
+        let (given, mut standard) = (helpers.len(), Vec::new());
         for &index in &called {
             let Helper { name, args, .. } = &helpers[index];
             let types = args.iter().map(|arg| arg.1.clone()).collect();
             if let Ok(found) = check::instance(Some(rules), &rules.file.defs, name, types) {
-                of_game.extend(helpers.len()..helpers.len() + found.len());
+                standard.push(helpers.len());
                 let _ = Expr::from(0).imported(&found, &mut helpers);
             }
         }
-        let known = [&of_game[..], &called].concat();
+        let needed = (given..helpers.len()).filter(|index| !standard.contains(index));
+        let known: Vec<usize> = standard.iter().chain(&called).copied().chain(needed).collect();
         for &index in &known {
             let mut namer =
                 Namer { rules, globals: rules.param_count, fields: &[], locals: Vec::new() };
@@ -50,8 +51,10 @@ impl Formula {
         }
 
         let first_equal = first_equal(&helpers, &known);
-        let is_own = |index: &&usize| first_equal[*index] == **index;
-        let own: Vec<usize> = called.iter().filter(is_own).copied().collect();
+        let is_own = |index: usize| first_equal[&index] < given;
+        let reached = helpers_called(&expr, &helpers, is_own)?;
+        let own: BTreeSet<usize> = reached.iter().map(|index| first_equal[index]).collect();
+        let (own, kept): (Vec<usize>, Vec<usize>) = own.into_iter().partition(|&i| i < given);
         let bodies = own.iter().map(|&index| &helpers[index].body);
         let mut taken: BTreeSet<Name> = bodies.chain([&expr]).flat_map(built_ins).collect();
         for def in &rules.file.defs {
@@ -60,6 +63,7 @@ impl Formula {
                 return Err(Error::new(format!("the game's `{name}` hides the built-in")));
             }
         }
+        taken.extend(kept.iter().map(|&index| helpers[index].name.clone()));
         for &index in &own {
             helpers[index].name = fresh(&helpers[index].name, &taken);
             taken.insert(helpers[index].name.clone());
@@ -102,13 +106,19 @@ impl Formula {
     }
 }
 
-/// As [`Expr::helpers_called`], where the indices are not known to be right.
-fn called(expr: &Expr, helpers: &[Helper]) -> Result<Vec<usize>, Error> {
+/// As [`Expr::helpers_called`], where the indices are not known to be right. It looks only into
+/// the helpers that `enter` accepts.
+fn helpers_called(
+    expr: &Expr,
+    helpers: &[Helper],
+    enter: impl Fn(usize) -> bool,
+) -> Result<Vec<usize>, Error> {
     let (mut called, mut pending) = (BTreeSet::new(), vec![expr]);
     while let Some(body) = pending.pop() {
         for node in body.walk() {
             if let ExprKind::Call(name, index, _) = &node.kind
                 && called.insert(*index)
+                && enter(*index)
             {
                 let missing = || Error::new(format!("the helper `{name}` is missing"));
                 pending.push(&helpers.get(*index).ok_or_else(missing)?.body);
@@ -189,7 +199,7 @@ impl Namer<'_> {
     }
 
     fn name(&mut self, expr: &mut Expr) -> Result<(), Error> {
-        eval::with_stack(|| match &mut expr.kind {
+        limits::with_stack(|| match &mut expr.kind {
             ExprKind::Var(name, slot) => {
                 let unknown = || Error::new(format!("`{name}` cannot be used here"));
                 *name = self.name_of(*slot).ok_or_else(unknown)?.clone();
@@ -235,7 +245,7 @@ impl Writer {
     }
 
     fn node(&self, expr: &Expr) -> Result<Node, Error> {
-        let form = eval::with_stack(|| self.form(&expr.kind))?;
+        let form = limits::with_stack(|| self.form(&expr.kind))?;
         Ok(Node { height: form.inner_height() + 1, form, span: Span::NOWHERE })
     }
 

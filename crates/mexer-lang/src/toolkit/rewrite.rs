@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::build::UNBOUND;
-use crate::{Expr, ExprKind, Formula, Helper, Slot, check, eval};
+use crate::{Expr, ExprKind, Formula, Helper, Slot, check, limits};
 
 impl Expr {
     /// Its direct operands, each with the number of locals that it binds around that one.
@@ -31,7 +31,7 @@ impl Expr {
     fn rewrite_in_place(&mut self, depth: usize, change: &mut dyn FnMut(&mut Expr, usize)) {
         let bound: Vec<usize> = self.scoped_children().iter().map(|child| child.1).collect();
         for (child, more) in self.children_mut().into_iter().zip(bound) {
-            eval::with_stack(|| child.rewrite_in_place(depth + more, change));
+            limits::with_stack(|| child.rewrite_in_place(depth + more, change));
         }
         change(self, depth);
         // What was invariant in its old comprehension need not be in its new one.
@@ -115,7 +115,7 @@ impl Expr {
             if let ExprKind::Call(_, index, _) = &mut expr.kind {
                 *index += by;
             }
-            expr.children_mut().into_iter().for_each(|e| eval::with_stack(|| shift(e, by)));
+            expr.children_mut().into_iter().for_each(|e| limits::with_stack(|| shift(e, by)));
         }
         let (mut expr, first) = (self.clone(), into.len());
         into.extend_from_slice(from);

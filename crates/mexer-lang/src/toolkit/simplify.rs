@@ -1,6 +1,9 @@
 //! Removes the clutter that substitution leaves, such as the other player's case.
 
-use crate::{ArithOp, CompareOp, Expr, ExprKind, eval};
+use crate::{ArithOp, Budget, CompareOp, Expr, ExprKind, eval};
+
+/// The steps that folding one node may take.
+const STEPS: u64 = 4096;
 
 impl Expr {
     /// An expression with the same value and the same errors, without `+ 0`, comparisons of two
@@ -19,7 +22,10 @@ impl Expr {
             let is_literal = |e: &Expr| e.walk().all(|e| matches!(e.kind, Const(_) | List(_)));
             let computes = !matches!(node.kind, Var(..) | Call(..) | Comprehension(..) | Tuple(_));
             let closed = computes && node.children().into_iter().all(is_literal);
-            *node = match closed.then(|| eval::cheaply(node)).flatten() {
+            *node = match closed
+                .then(|| eval::closed(node, &[], &Budget::unlimited(), STEPS).ok())
+                .flatten()
+            {
                 Some(value) if value.as_list().is_none() => Self::constant(value),
                 _ => tidy(std::mem::replace(node, false.into())),
             };

@@ -48,6 +48,17 @@ fn common_slips_name_their_fix() {
         input m => gives `n` no value
         input n[3] => start split
         input test: n => `cases`
+        move: n = 1 if n > 2 else 0 => `if C then A else B`
+        def f(v) = max([1 if v > 2 else 0, 3]) => `if C then A else B`
+        move for i in [1] if n > 2 else [2]: n -= i => `if C then A else B`
+        def f(s, i) = s[:i] => `a[..j]`
+        def f(s, i) = s[1:i] => `a[i..j]`
+        move for i in range(n + 1): n -= i => `0..n + 1`
+        move for i in range(1, n): n -= i => `1..n`
+        input n, k where n >= 1, k >= 1 => with `and`
+        input n, k, a[n] where 1 <= a[i] <= 9 => `all([1 <= a[i] <= 9 for i in 0..len(a)])`
+        move: n = mex(n) => `mex` cannot take an integer
+        move: n = _digit("1") => unknown function
         output "A" => two or three
     "#;
     for (line, fix) in cases.lines().filter_map(|line| line.trim().split_once(" => ")) {

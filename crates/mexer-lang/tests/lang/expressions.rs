@@ -46,6 +46,11 @@ fn operators_and_functions_have_the_documented_values() {
         [gcd([]), xor([1, 3]), min(4, 2, 3), isqrt(10**40 - 1) % 10, popcount(7), bitlen(0), ctz(8)] => [0, 2, 2, 9, 3, 0, 3]
         factors(12) + divisors(12) + factors(1) => [2, 2, 3, 1, 2, 3, 4, 6, 12]
         factors(1000000007 * 998244353) => [998244353, 1000000007]
+        [mex([]), mex([1, 0, -1, 1, 3]), mex([1]), ord("a"), int("007"), int("-12")] => [0, 2, 0, 97, 7, -12]
+        [str(0), str(-105), join([]), join(["a", "", "bc"])] => ["0", "-105", "", "abc"]
+        int(str(7**900)) == 7**900 => true
+        sequences("ba", 2) + sequences("", 0) + sequences("", 1) => ["bb", "ba", "ab", "aa", ""]
+        [starts_with("ab", "a"), starts_with("a", "ab"), starts_with([1], [])] => [true, false, true]
         len(divisors(2**100)) => 101
         [is_prime(3215031751), is_prime(2**61 - 1), is_prime(-7), is_prime(10**30)] => [false, true, false, false]
     "#;
@@ -68,7 +73,7 @@ fn primes_agree_with_trial_division() {
 #[test]
 fn run_time_errors_are_faults() {
     let cases = "1 / 0; 1 % 0; [1][1]; [1][-1]; [1][1..0]; [1][..2]; min([]); last(\"\"); 2**-1; 1 << -1; 1 >> -1; \
-                 isqrt(-1); popcount(-1); bitlen(-1); ctz(0); divisors(0); factors(0); any([1 / i == 1 for i in [1, 0]])";
+                 int(\"\"); int(\"-\"); int(\"1a\"); ord(\"ab\"); sequences(\"a\", -1); isqrt(-1); popcount(-1); bitlen(-1); ctz(0); divisors(0); factors(0); any([1 / i == 1 for i in [1, 0]])";
     for text in cases.split("; ") {
         assert!(matches!(value(text), Err(EvalError::Fault(_))), "{text}");
     }

@@ -5,5 +5,6 @@ mod corpus;
 mod errors;
 mod expressions;
 mod moves;
+mod prelude;
 mod toolkit;
 mod typing;

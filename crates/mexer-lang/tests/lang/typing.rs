@@ -43,11 +43,14 @@ fn every_encoding_and_layout_gives_the_same_rules() {
     let bytes = [
         utf16(u16::to_le_bytes, format!("\u{FEFF}{}", CLEAN.replace('\n', "\r\n"))),
         utf16(u16::to_be_bytes, format!("\u{FEFF}{CLEAN}")),
-        utf16(u16::to_le_bytes, CLEAN.into()),
         [b"# \x90\xce\x82\xf0\x8e\xe6\x82\xe9\x83\n", CLEAN.as_bytes()].concat(),
     ];
     for variant in texts.map(String::into_bytes).iter().chain(&bytes) {
         assert_eq!(meaning(variant), meaning(CLEAN.as_bytes()));
+    }
+    for unmarked in [u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(order, CLEAN.into())) {
+        let error = Rules::parse(&decode(&unmarked)).unwrap_err();
+        assert!(error.message().contains("UTF-16 without a byte order mark"));
     }
 }
 

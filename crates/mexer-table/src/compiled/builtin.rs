@@ -153,6 +153,7 @@ impl Compiler {
             Last if *ty == Type::Text => a.map(|m, a| letter(m, a, extent(a).len() as i64 - 1)),
             Last => a.map(|m, a| element(m, a, extent(a).len() as i64 - 1)),
             Remove => a.zip(codes.next()?, remove),
+            _ => return None,
         })
     }
 }

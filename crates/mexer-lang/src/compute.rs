@@ -1,6 +1,6 @@
 //! The operators, on values.
 
-use super::{Eval, Machine, check_length, fault, ill_typed, past_limit};
+use crate::meter::{Eval, Meter, check_length, fault, ill_typed, past_limit};
 use crate::{ArithOp, CompareOp, Int, Span, Value, limits};
 
 /// Lists shorter than this are searched faster than they are counted.
@@ -31,9 +31,9 @@ fn power(base: &Int, exponent: &Int, span: Span) -> Eval<Int> {
     Ok(base.pow(u32::try_from(times).unwrap_or(u32::MAX)))
 }
 
-impl Machine<'_, '_> {
+impl Meter<'_> {
     #[inline]
-    pub(super) fn arithmetic(&mut self, op: ArithOp, a: &Int, b: &Int, span: Span) -> Eval<Int> {
+    pub(crate) fn arithmetic(&mut self, op: ArithOp, a: &Int, b: &Int, span: Span) -> Eval<Int> {
         let by_zero = || {
             fault(
                 span,
@@ -61,17 +61,12 @@ impl Machine<'_, '_> {
         };
         if a.to_i64().is_none() || result.to_i64().is_none() {
             check_bits(result.bits(), span)?;
-            self.meter.spend(a.bits().max(result.bits()) / 64)?;
+            self.spend(a.bits().max(result.bits()) / 64)?;
         }
         Ok(result)
     }
 
-    /// Pays for handling `length` elements at once.
-    pub(super) fn spend_on(&mut self, length: usize) -> Eval<()> {
-        Ok(self.meter.spend(length as u64 / 8)?)
-    }
-
-    pub(super) fn concat(&mut self, a: &Value, b: &Value, span: Span) -> Eval<Value> {
+    pub(crate) fn concat(&mut self, a: &Value, b: &Value, span: Span) -> Eval<Value> {
         let length = a.length().unwrap_or(0) + b.length().unwrap_or(0);
         check_length(length, span)?;
         self.spend_on(length)?;
@@ -86,7 +81,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    pub(super) fn slice(
+    pub(crate) fn slice(
         &mut self,
         of: &Value,
         from: Option<Int>,
@@ -110,7 +105,7 @@ impl Machine<'_, '_> {
         }
     }
 
-    pub(super) fn compare(
+    pub(crate) fn compare(
         &mut self,
         a: &Value,
         op: CompareOp,
@@ -133,7 +128,7 @@ impl Machine<'_, '_> {
     }
 
     /// How often `item` is in a list, or in a text without overlaps.
-    pub(super) fn count(&mut self, within: &Value, item: &Value, span: Span) -> Eval<usize> {
+    pub(crate) fn count(&mut self, within: &Value, item: &Value, span: Span) -> Eval<usize> {
         let items = match (within, item) {
             (Value::List(items), _) => items,
             (Value::Text(text), Value::Text(part)) => {
@@ -166,7 +161,7 @@ impl Machine<'_, '_> {
 
 /// `index` as a place in `of`.
 #[inline]
-pub(super) fn place(of: &Value, index: &Int, span: Span) -> Eval<usize> {
+pub(crate) fn place(of: &Value, index: &Int, span: Span) -> Eval<usize> {
     let length = of.length().ok_or_else(|| ill_typed(span))?;
     index.to_usize().filter(|&i| i < length).ok_or_else(|| {
         let message = format!("the index {index} is out of range for a length of {length}");
