@@ -7,20 +7,21 @@ pub struct Limits<'a> {
     pub max_states: usize,
     /// Roughly the most memory that the call may hold.
     pub max_bytes: usize,
-    /// Polled every few thousand steps; the call stops once it returns true.
-    pub stop: &'a (dyn Fn() -> bool + Sync),
+    /// Told of all work, every few thousand steps, in units of about a nanosecond. The call stops
+    /// once it returns true.
+    pub stop: &'a (dyn Fn(u64) -> bool + Sync),
 }
 
 impl<'a> Limits<'a> {
     /// The default caps (two million states, 1 GiB), with a way to interrupt.
-    pub fn new(stop: &'a (dyn Fn() -> bool + Sync)) -> Self {
+    pub fn new(stop: &'a (dyn Fn(u64) -> bool + Sync)) -> Self {
         Limits { max_states: 2_000_000, max_bytes: 1 << 30, stop }
     }
 }
 
 impl Default for Limits<'_> {
     fn default() -> Self {
-        Limits::new(&|| false)
+        Limits::new(&|_| false)
     }
 }
 

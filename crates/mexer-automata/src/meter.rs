@@ -10,6 +10,7 @@ use crate::{Limits, Stopped};
 pub(crate) type Metered<T> = Result<T, Stopped>;
 
 const STEPS_BETWEEN_POLLS: u64 = 4096;
+const WORK_PER_STEP: u64 = 25;
 
 /// What one entry of a memo or one node costs, with the slack of its hash table.
 const BYTES_PER_ENTRY: usize = 32;
@@ -17,6 +18,8 @@ const BYTES_PER_ENTRY: usize = 32;
 pub(crate) struct Meter<'a> {
     limits: Limits<'a>,
     steps: Cell<u64>,
+    /// The steps of which the caller has been told.
+    reported: Cell<u64>,
     next_poll: Cell<u64>,
     /// The step at which the innermost attempt is given up.
     last_step: Cell<u64>,
@@ -29,6 +32,7 @@ impl<'a> Meter<'a> {
         Meter {
             limits: *limits,
             steps: Cell::new(0),
+            reported: Cell::new(0),
             next_poll: Cell::new(0),
             last_step: Cell::new(u64::MAX),
             held: Cell::new(0),
@@ -44,12 +48,18 @@ impl<'a> Meter<'a> {
             return Err(Stopped::States);
         }
         if total >= self.next_poll.get() {
-            if (self.limits.stop)() {
+            if self.report() {
                 return Err(Stopped::Interrupted);
             }
             self.next_poll.set(total.saturating_add(STEPS_BETWEEN_POLLS));
         }
         Ok(())
+    }
+
+    /// Tells the caller of the new steps, and returns whether to stop.
+    fn report(&self) -> bool {
+        let new = self.steps.get() - self.reported.replace(self.steps.get());
+        (self.limits.stop)(new.saturating_mul(WORK_PER_STEP))
     }
 
     pub fn steps(&self) -> u64 {
@@ -99,5 +109,11 @@ impl<'a> Meter<'a> {
             Err(why @ (Stopped::States | Stopped::Memory)) => self.spend(0).map(|()| Err(why)),
             Err(other) => Err(other),
         }
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        self.report();
     }
 }

@@ -5,12 +5,10 @@
 //! and the moves that would break it, or the measure, are not even in the second.
 
 use mexer_lang::{
-    ArithOp, Budget, Builtin, Clause, CompareOp, Domain, Expr, ExprKind, MoveRule, Rules, Type,
-    Value,
+    ArithOp, Builtin, Clause, CompareOp, Domain, Expr, ExprKind, MoveRule, Rules, Type, Value,
 };
 
-use crate::verdict::{Attempt, Failure};
-use crate::{Certificate, Claim, Hints, Measure, Method, Theorem, Unknown, digits};
+use crate::Claim;
 
 /// On which side of the game a bound lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,37 +57,9 @@ const COPRIME: Fact = Fact {
 /// The end of a range over the divisors of `n`, which fails where `divisors` and `factors` do.
 const POSITIVE: (&str, &str) = ("positive", "(n) = if n >= 1 then n else n / 0");
 
-/// Verifies a certificate whose method is [`Method::Bounds`].
-pub(crate) fn check(
-    rules: &Rules,
-    claim: &Claim,
-    measure: &Measure,
-    hints: &Hints,
-    budget: &Budget,
-) -> Attempt<Theorem> {
-    let games = [Side::Fewer, Side::More].map(|side| bound(rules, claim, side));
-    let ([Some(fewer), Some(more)], Measure::Falls(_)) = (games, measure) else {
-        return Err(Unknown::Invalid("bounds on the moves cannot prove this claim".into()).into());
-    };
-    let mut steps = Vec::new();
-    for game in [fewer, more] {
-        let mut measure = Some(measure.clone());
-        steps = match digits::verify(&game, claim, hints, budget, |_| measure.take()) {
-            Ok(theorem) => theorem.steps().to_vec(),
-            Err(Failure::Unknown(Unknown::Budget(reason))) => {
-                return Err(Unknown::from(reason).into());
-            }
-            // What goes wrong in a bound need not go wrong in the game.
-            Err(_) => return Err(Unknown::Invalid("the claim fails in a bound".into()).into()),
-        };
-    }
-    let between = "The game lies between one with only some of its moves and one with more, by plain \
-                   facts about divisors and primes. What follows holds in both, and so in the game.";
-    steps.insert(0, between.into());
-    let (claim, measure) = (claim.clone(), measure.clone());
-    let method = Method::Bounds(hints.clone());
-    Ok(Theorem::new(rules, Certificate { claim, measure, method }, steps))
-}
+/// The step of a proof that this module stands for.
+pub(crate) const STATEMENT: &str = "The game lies between one with only some of its moves and one \
+    with more, by plain facts about divisors and primes. What follows holds in both, and so in the game.";
 
 /// The game on one side, unless it is the game itself or could tell nothing about the claim.
 pub(crate) fn bound(rules: &Rules, claim: &Claim, side: Side) -> Option<Rules> {
@@ -227,7 +197,7 @@ fn cannot_fail(expr: &Expr) -> bool {
 mod tests {
     use std::collections::BTreeSet;
 
-    use mexer_lang::{Evaluator, Position};
+    use mexer_lang::{Budget, Evaluator, Position};
 
     use super::*;
 

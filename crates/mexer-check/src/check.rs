@@ -1,10 +1,18 @@
-//! The verification of a certificate.
+//! The verification of a certificate, whole or piece by piece.
 
-use mexer_lang::{Budget, Expr, ExprKind, Formula, Rules, Scope, Slot, Type};
+use std::cell::OnceCell;
 
-use crate::referee::Referee;
-use crate::verdict::Attempt;
-use crate::{Certificate, Claim, Method, Rule, Theorem, Unknown, Verdict, digits};
+use mexer_lang::{Budget, Outcome, Rules, Type};
+
+use crate::bounds::{self, Side};
+use crate::claim::require_formula;
+use crate::digits::{Encoding, Rise};
+use crate::failure::Finding;
+use crate::list::{self, Shape};
+use crate::{
+    Attempt, Certificate, Claim, Failure, Hints, Measure, Method, OneHeap, Referee, Refutation,
+    Theorem, Unknown, Verdict, obligation,
+};
 
 /// Verifies a certificate, without any search.
 pub fn check(rules: &Rules, certificate: &Certificate, budget: &Budget) -> Verdict {
@@ -13,67 +21,183 @@ pub fn check(rules: &Rules, certificate: &Certificate, budget: &Budget) -> Verdi
 
 fn verify(rules: &Rules, certificate: &Certificate, budget: &Budget) -> Attempt<Theorem> {
     let Certificate { claim, measure, method } = certificate;
-    measure.parts().iter().try_for_each(|part| require_formula(rules, part, &Type::Int))?;
-    screen(rules, claim, budget)?;
-    match method {
-        Method::Digits(hints) => {
-            let mut measure = Some(measure.clone());
-            digits::verify(rules, claim, hints, budget, |_| measure.take())
+    require_measure(rules, measure)?;
+    let checker = Checker::new(rules, claim, budget)?;
+    let mut pending = match method {
+        Method::Digits(hints) => checker.digits(hints, budget)?,
+        Method::Bounds(hints) => checker.bounds(hints, budget)?,
+        Method::Lists { longest } => checker.lists(*longest, budget)?,
+        Method::Period(recurrence) => {
+            let theorem = checker.one_heap(budget)?.verify(*recurrence)?;
+            let fits =
+                matches!(measure, Measure::Falls(_)) && measure.to_string() == theorem.measure();
+            return if fits { Ok(theorem) } else { Err(Unknown::NoMeasure.into()) };
         }
-        Method::Bounds(hints) => crate::bounds::check(rules, claim, measure, hints, budget),
-        Method::Period(hints) => crate::period::check(rules, claim, measure, *hints, budget),
-        Method::Lists { longest } => crate::list::check(rules, claim, measure, *longest, budget),
+    };
+    pending.conclude(measure)?.map_err(|_| pending.abandon().into())
+}
+
+pub(crate) fn require_measure(rules: &Rules, measure: &Measure) -> Result<(), Unknown> {
+    measure.parts().iter().try_for_each(|part| require_formula(rules, part, &Type::Int))
+}
+
+/// A claim that fits its game, and agrees with brute force on small positions.
+pub struct Checker<'a> {
+    pub(crate) rules: &'a Rules,
+    pub(crate) claim: &'a Claim,
+    bounds: OnceCell<Option<[Rules; 2]>>,
+}
+
+impl<'a> Checker<'a> {
+    /// Fails unless the claim is such.
+    pub fn new(rules: &'a Rules, claim: &'a Claim, budget: &Budget) -> Attempt<Self> {
+        budget.check()?;
+        claim.require_fit(rules)?;
+        Referee::new(rules, claim, budget).probe_small(budget)?;
+        Ok(Self { rules, claim, bounds: OnceCell::new() })
+    }
+
+    /// Decides all but the measure, by [`Method::Digits`].
+    pub fn digits<'s>(&'s self, hints: &Hints, budget: &'s Budget) -> Attempt<Pending<'s>> {
+        let mut encoding = Encoding::new(self.rules, self.claim, hints, budget)?;
+        let progress = encoding.examine()?;
+        let method = Method::Digits(hints.clone());
+        Ok(Pending {
+            checker: self,
+            budget,
+            method,
+            progress,
+            scope: Scope::Digits(vec![encoding]),
+        })
+    }
+
+    /// Decides all but the measure, by [`Method::Bounds`].
+    pub fn bounds<'s>(&'s self, hints: &Hints, budget: &'s Budget) -> Attempt<Pending<'s>> {
+        let bound = |side| bounds::bound(self.rules, self.claim, side);
+        let games = self.bounds.get_or_init(|| Some([bound(Side::More)?, bound(Side::Fewer)?]));
+        let invalid = |reason: &str| Failure::from(Unknown::Invalid(reason.into()));
+        let games = games.as_ref().ok_or(invalid("bounds on the moves cannot prove this claim"))?;
+        let (mut encodings, mut steps) = (Vec::new(), Vec::new());
+        for game in games {
+            let mut encoding = Encoding::new(game, self.claim, hints, budget)?;
+            steps = match encoding.examine() {
+                Ok(Ok(steps)) => steps,
+                Err(undecided @ Failure::Unknown(Unknown::Budget(_) | Unknown::Outside(_))) => {
+                    return Err(undecided);
+                }
+                // What goes wrong in a bound need not go wrong in the game.
+                _ => return Err(invalid("the claim fails in a bound")),
+            };
+            encodings.push(encoding);
+        }
+        steps.insert(0, bounds::STATEMENT.into());
+        let (method, scope) = (Method::Bounds(hints.clone()), Scope::Digits(encodings));
+        Ok(Pending { checker: self, budget, method, progress: Ok(steps), scope })
+    }
+
+    /// Decides all but the measure, by [`Method::Lists`].
+    pub fn lists<'s>(&'s self, longest: Option<usize>, budget: &'s Budget) -> Attempt<Pending<'s>> {
+        let problem = self.of_lists(budget);
+        let (mut shapes, mut steps) = (vec![Shape::Any], Vec::new());
+        if let Some(longest) = longest {
+            let unbounded = || Unknown::Invalid(format!("a length may be above {longest}"));
+            steps.push(problem.is_within(longest)?.ok_or_else(unbounded)?);
+            shapes = list::shapes_up_to(self.rules, longest)?;
+        }
+        let progress = problem.examine_all(&shapes)?.map(|rest| [steps, rest].concat());
+        let method = Method::Lists { longest };
+        Ok(Pending { checker: self, budget, method, progress, scope: Scope::Lists(shapes) })
+    }
+
+    /// Whether it is shown that no position has a list or a text longer than this.
+    pub fn limits_lengths(&self, longest: usize, budget: &Budget) -> Result<bool, Unknown> {
+        Ok(self.of_lists(budget).is_within(longest)?.is_some())
+    }
+
+    /// Fails if the claim is false where the lists and texts have these lengths. If it is false
+    /// there unless the game has draws, the result takes a measure to refute it.
+    pub fn probe_lengths<'s>(
+        &'s self,
+        lengths: Vec<usize>,
+        budget: &'s Budget,
+    ) -> Attempt<Option<Pending<'s>>> {
+        let doubt = self.of_lists(budget).examine(&Shape::Lengths(lengths))?.err();
+        let (method, scope) = (Method::Lists { longest: None }, Scope::Lists(vec![Shape::Any]));
+        Ok(doubt.map(|doubt| Pending {
+            checker: self,
+            budget,
+            method,
+            progress: Err(doubt),
+            scope,
+        }))
+    }
+
+    /// Prepares for [`Method::Period`].
+    pub fn one_heap<'s>(&'s self, budget: &'s Budget) -> Result<OneHeap<'s>, Unknown> {
+        OneHeap::new(self.rules, self.claim, budget)
+    }
+
+    pub(crate) fn of_lists<'s>(&'s self, budget: &'s Budget) -> list::Problem<'s> {
+        list::Problem { rules: self.rules, claim: self.claim, budget }
     }
 }
 
-/// What every claim passes before any method sees it: it fits the game, and agrees with brute
-/// force on small positions.
-pub(crate) fn screen(rules: &Rules, claim: &Claim, budget: &Budget) -> Attempt<()> {
-    budget.check()?;
-    require_claim(rules, claim)?;
-    Referee::new(rules, claim, budget).probe_small(budget)
+/// A claim that lacks only a measure, to be proved or else to be refuted. It keeps the translated
+/// game, so that each further measure costs little.
+pub struct Pending<'a> {
+    checker: &'a Checker<'a>,
+    budget: &'a Budget,
+    method: Method,
+    progress: Finding,
+    scope: Scope<'a>,
 }
 
-/// Fails unless the claim says something about these rules.
-pub(crate) fn require_claim(rules: &Rules, claim: &Claim) -> Result<(), Unknown> {
-    let invalid = |reason: &str| Err(Unknown::Invalid(reason.into()));
-    let ty = match claim {
-        Claim::Grundy(_) if !rules.normal_play() => {
-            return invalid("there are no Grundy values with `misere`, `win if` or `draw if`");
-        }
-        Claim::Losing { drawn: Some(_), .. } if rules.splits() => {
-            return invalid("a game with `split` has no draws");
-        }
-        Claim::Grundy(_) => Type::Int,
-        Claim::Losing { .. } => Type::Bool,
-    };
-    let integers = rules.all_ints().then_some(rules.variables.len());
-    claim.rules().try_for_each(|rule| match rule {
-        Rule::Formula(formula) => require_formula(rules, formula, &ty),
-        Rule::Automaton(automaton) if integers != Some(automaton.tracks()) => {
-            invalid("an automaton needs one track for each variable, and only integers")
-        }
-        Rule::Graph(graph)
-            if ty != Type::Int || integers.map(|n| n + 1) != Some(graph.tracks()) =>
-        {
-            invalid("a graph gives Grundy values, and needs one track more than there are integers")
-        }
-        Rule::Period(_) if integers != Some(1) => invalid("a period needs a game of one integer"),
-        Rule::Automaton(_) | Rule::Graph(_) | Rule::Period(_) => Ok(()),
-    })
+/// Where the measure must fall.
+enum Scope<'a> {
+    Digits(Vec<Encoding<'a>>),
+    Lists(Vec<Shape>),
 }
 
-/// Fails unless the formula has this type, and was read against the variables of these rules.
-pub(crate) fn require_formula(rules: &Rules, formula: &Formula, ty: &Type) -> Result<(), Unknown> {
-    let is_known = |expr: &Expr| match &expr.kind {
-        ExprKind::Var(name, Slot::Global(index)) => (rules.variables.get(*index))
-            .is_some_and(|variable| variable.name == *name && variable.kind.ty() == expr.ty),
-        _ => true,
-    };
-    let bodies = formula.helpers().iter().map(|helper| &helper.body);
-    let fits = formula.scope() == Scope::Position && formula.expr().ty.fits(ty);
-    if fits && bodies.chain([formula.expr()]).flat_map(Expr::walk).all(is_known) {
-        return Ok(());
+impl Pending<'_> {
+    /// The theorem, if the measure is shown to fall. Otherwise any move at which it does not.
+    pub fn conclude(&mut self, measure: &Measure) -> Attempt<Result<Theorem, Option<Rise>>> {
+        let Checker { rules, claim, .. } = self.checker;
+        require_measure(rules, measure)?;
+        let statement = obligation::of_measure(rules, claim.valuation(), measure)?;
+        let always_falls = matches!(measure, Measure::Falls(_));
+        match &mut self.scope {
+            _ if !always_falls && !matches!(self.method, Method::Digits(_)) => {
+                let reason = "lists and bounds need a measure that falls with every move";
+                return Err(Unknown::Invalid(reason.into()).into());
+            }
+            Scope::Digits(encodings) => {
+                for encoding in encodings {
+                    if let Err(rise) = encoding.try_measure(measure)? {
+                        return Ok(Err(rise));
+                    }
+                }
+            }
+            Scope::Lists(shapes) => {
+                if !self.checker.of_lists(self.budget).falls(shapes, measure)? {
+                    return Ok(Err(None));
+                }
+            }
+        }
+        let mut steps = self.progress.clone().map_err(|doubt| weigh(rules, doubt, always_falls))?;
+        steps.push(statement);
+        let (claim, measure, method) = ((*claim).clone(), measure.clone(), self.method.clone());
+        Ok(Ok(Theorem::new(rules, Certificate { claim, measure, method }, steps)))
     }
-    Err(Unknown::Invalid(format!("`{formula}` is not {ty} over the variables of this game")))
+
+    /// What can be said without a measure.
+    pub fn abandon(&self) -> Unknown {
+        let doubt = self.progress.clone().err();
+        doubt.map_or(Unknown::NoMeasure, |doubt| doubt.unless_drawn(self.checker.rules))
+    }
+}
+
+/// A position without a winning move refutes a claim once no play from it can be drawn.
+pub(crate) fn weigh(rules: &Rules, doubt: Refutation, every_play_ends: bool) -> Failure {
+    let can_draw = rules.endings.iter().any(|ending| ending.outcome == Outcome::Draw);
+    if every_play_ends && !can_draw { doubt.into() } else { doubt.unless_drawn(rules).into() }
 }

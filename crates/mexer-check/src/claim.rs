@@ -4,9 +4,12 @@ use std::sync::Arc;
 
 use mexer_automata::{Automaton, Limits, Reader};
 use mexer_lang::{
-    Error, EvalError, Evaluator, Formula, Int, Nimber, Outcome, Periodic, Position, Value,
+    Error, EvalError, Evaluator, Expr, ExprKind, Formula, Int, Nimber, Outcome, Periodic, Position,
+    Rules, Scope, Slot, Type, Value,
 };
 use num_bigint::{BigInt, BigUint};
+
+use crate::Unknown;
 
 /// A set of positions, or a function of them.
 #[derive(Clone, Debug)]
@@ -35,6 +38,26 @@ pub enum Claim {
     },
     /// Every play ends, and these are the Grundy values.
     Grundy(Rule),
+}
+
+/// What a claim gives to each position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Valuation {
+    /// A win, a loss or a draw for the player to move.
+    Outcome,
+    /// A Grundy value.
+    Grundy,
+}
+
+/// What a move is to reach, by a claim's account.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// A losing position.
+    Losing,
+    /// A drawn position.
+    Drawn,
+    /// This Grundy value. The claim must be of Grundy values.
+    Value(Int),
 }
 
 fn misfit() -> EvalError {
@@ -146,6 +169,61 @@ impl Claim {
         std::iter::once(first).chain(second)
     }
 
+    /// What it says of each position.
+    pub fn valuation(&self) -> Valuation {
+        match self {
+            Self::Losing { .. } => Valuation::Outcome,
+            Self::Grundy(_) => Valuation::Grundy,
+        }
+    }
+
+    /// Whether it has a rule for the drawn positions.
+    pub fn has_draws(&self) -> bool {
+        matches!(self, Self::Losing { drawn: Some(_), .. })
+    }
+
+    /// The same kind of claim, with each rule changed.
+    pub fn try_map(&self, change: impl Fn(&Rule) -> Option<Rule>) -> Option<Self> {
+        let mut rules = self.rules().map(change).collect::<Option<Vec<_>>>()?.into_iter();
+        Some(match self {
+            Self::Losing { .. } => Self::Losing { losing: rules.next()?, drawn: rules.next() },
+            Self::Grundy(_) => Self::Grundy(rules.next()?),
+        })
+    }
+
+    /// Fails unless it says something about these rules.
+    pub fn require_fit(&self, rules: &Rules) -> Result<(), Unknown> {
+        let invalid = |reason: &str| Err(Unknown::Invalid(reason.into()));
+        let ty = match self {
+            Self::Grundy(_) if !rules.normal_play() => {
+                return invalid("there are no Grundy values with `misere`, `win if` or `draw if`");
+            }
+            Self::Losing { drawn: Some(_), .. } if rules.splits() => {
+                return invalid("a game with `split` has no draws");
+            }
+            Self::Grundy(_) => Type::Int,
+            Self::Losing { .. } => Type::Bool,
+        };
+        let integers = rules.all_ints().then_some(rules.variables.len());
+        self.rules().try_for_each(|rule| match rule {
+            Rule::Formula(formula) => require_formula(rules, formula, &ty),
+            Rule::Automaton(automaton) if integers != Some(automaton.tracks()) => {
+                invalid("an automaton needs one track for each variable, and only integers")
+            }
+            Rule::Graph(graph)
+                if ty != Type::Int || integers.map(|n| n + 1) != Some(graph.tracks()) =>
+            {
+                invalid(
+                    "a graph gives Grundy values, and needs one track more than there are integers",
+                )
+            }
+            Rule::Period(_) if integers != Some(1) => {
+                invalid("a period needs a game of one integer")
+            }
+            Rule::Automaton(_) | Rule::Graph(_) | Rule::Period(_) => Ok(()),
+        })
+    }
+
     /// The outcome that it claims for a position.
     pub fn outcome(
         &self,
@@ -161,4 +239,19 @@ impl Claim {
             _ => Outcome::Win,
         })
     }
+}
+
+/// Fails unless the formula has this type, and was read against the variables of these rules.
+pub(crate) fn require_formula(rules: &Rules, formula: &Formula, ty: &Type) -> Result<(), Unknown> {
+    let is_known = |expr: &Expr| match &expr.kind {
+        ExprKind::Var(name, Slot::Global(index)) => (rules.variables.get(*index))
+            .is_some_and(|variable| variable.name == *name && variable.kind.ty() == expr.ty),
+        _ => true,
+    };
+    let bodies = formula.helpers().iter().map(|helper| &helper.body);
+    let fits = formula.scope() == Scope::Position && formula.expr().ty.fits(ty);
+    if fits && bodies.chain([formula.expr()]).flat_map(Expr::walk).all(is_known) {
+        return Ok(());
+    }
+    Err(Unknown::Invalid(format!("`{formula}` is not {ty} over the variables of this game")))
 }

@@ -1,22 +1,30 @@
 //! The checker of mexer: from rules and a certificate to a [`Theorem`].
 //!
 //! This crate is trusted. It derives its own obligations from the rules, and only it can make a
-//! theorem. [`prove`] searches for a [`Certificate`]; [`check()`] verifies one without search.
+//! theorem. It searches for nothing: [`check()`] verifies a whole [`Certificate`], and a
+//! [`Checker`] verifies one piece by piece, for a caller that has several to try.
 //!
 //! ```
+//! use mexer_check::{Certificate, Claim, Hints, Measure, Method, Verdict, check};
 //! use mexer_lang::{Budget, Formula, Rules};
-//! use mexer_check::{Claim, Verdict, prove};
 //!
-//! let rules = Rules::parse(
-//!     "position x, y
-//! move for i in 1..=x/2: x -= 2*i, y += i
-//! move for i in 1..=y/2: y -= 2*i, x += i",
-//! )?;
-//! let claim = Claim::losing(Formula::condition(&rules, "abs(x - y) <= 1", &[])?);
-//! let Verdict::Proved(theorem) = prove(&rules, &claim, &Budget::unlimited()) else { panic!() };
-//! assert_eq!(theorem.measure(), "x + y");
+//! let rules = Rules::parse("position n\nmove for i in 1..=3: n -= i")?;
+//! let certificate = Certificate {
+//!     claim: Claim::losing(Formula::condition(&rules, "n % 4 == 0", &[])?),
+//!     measure: Measure::Falls(vec![Formula::function(&rules, "n", &[])?]),
+//!     method: Method::Digits(Hints::default()),
+//! };
+//! assert!(matches!(check(&rules, &certificate, &Budget::unlimited()), Verdict::Proved(_)));
 //! # Ok::<(), mexer_lang::Error>(())
 //! ```
+//!
+//! | module | job |
+//! | --- | --- |
+//! | `obligation` | what must hold of a claim, stated once |
+//! | `digits`, `list`, `period`, `bounds` | the methods that decide it |
+//! | `logic` | from expressions to formulas that automata decide |
+//! | `referee` | replays each failure with the reference evaluator |
+//! | `theorem`, `partial`, `strategy` | what follows from a theorem, or from several |
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -26,25 +34,30 @@ mod certificate;
 mod check;
 mod claim;
 mod digits;
-mod export;
+mod failure;
+mod input;
 mod list;
 mod logic;
+mod obligation;
+mod partial;
 mod period;
 mod referee;
-mod search;
 mod small;
-mod smtlib;
 mod strategy;
-mod text;
-mod verdict;
+mod theorem;
 
-pub use certificate::{Certificate, Hints, Measure, Method, Rejected, Summary};
-pub use check::check;
-pub use claim::{Claim, Rule};
-pub use export::losing_automaton;
-pub use list::prove_lengths;
-pub use period::Recurrence;
-pub use search::prove;
-pub use smtlib::smtlib;
-pub use strategy::{Case, Goal, check_strategy, find_move};
-pub use verdict::{Flaw, Refutation, Theorem, Unknown, Verdict};
+pub use certificate::{Certificate, Hints, Measure, Method, Recurrence, Rejected, Summary};
+pub use check::{Checker, Pending, check};
+pub use claim::{Claim, Goal, Rule, Valuation};
+pub use digits::{Encoding, Rise, is_fixed, may_change};
+pub use failure::{Attempt, Failure, Flaw, Refutation, Unknown};
+pub use input::Starts;
+pub use list::length_choices;
+pub use logic::params_read;
+pub use obligation::Obligation;
+pub use partial::{LengthSlices, ParamSlices, PartialTheorem};
+pub use period::OneHeap;
+pub use referee::Referee;
+pub use small::small_positions;
+pub use strategy::{Case, check_strategy};
+pub use theorem::{JudgeRule, Theorem, Verdict};

@@ -10,8 +10,8 @@ use mexer_lang::{
     Budget, EvalError, Evaluator, Exhausted, Int, Move, Outcome, Position, Rules, Turn, Value,
 };
 
-use crate::verdict::{Attempt, Failure};
-use crate::{Claim, Flaw, Refutation, Unknown, small};
+use crate::obligation::{best, is_too_good, needed};
+use crate::{Attempt, Claim, Failure, Flaw, Refutation, Unknown, small_positions};
 
 /// The small positions that every claim is tried on, and the evaluation steps for all of them.
 const SMALL_POSITIONS: usize = 48;
@@ -21,7 +21,8 @@ const REPLAY_STEPS: u64 = 20_000;
 /// The longest play that exact search follows.
 const LONGEST_PLAY: usize = 100;
 
-pub(crate) struct Referee<'a> {
+/// Holds one claim against the reference evaluator.
+pub struct Referee<'a> {
     rules: &'a Rules,
     claim: &'a Claim,
     evaluator: Evaluator<'a>,
@@ -61,13 +62,14 @@ impl Refutation {
 }
 
 impl<'a> Referee<'a> {
+    /// A referee that stops when `budget` is over.
     pub fn new(rules: &'a Rules, claim: &'a Claim, budget: &'a Budget) -> Self {
         Self { rules, claim, evaluator: Evaluator::new(rules, budget), solved: BTreeMap::new() }
     }
 
     /// Fails if the claim is seen to be false, or to go wrong, at a small position.
-    pub fn probe_small(&mut self, budget: &Budget) -> Attempt<()> {
-        let positions = small::positions(self.rules, SMALL_POSITIONS, budget);
+    pub(crate) fn probe_small(&mut self, budget: &Budget) -> Attempt<()> {
+        let positions = small_positions(self.rules, SMALL_POSITIONS, budget);
         let mut unsolved = Vec::new();
         self.evaluator.allow_steps(SMALL_STEPS);
         for position in &positions {
@@ -91,7 +93,11 @@ impl<'a> Referee<'a> {
     /// Replays a position at which an obligation fails. `unreached` is a flaw that the decision
     /// procedure found, and that stands if there are too many moves to list. `Ok` is a refutation
     /// that stands only if there are no draws.
-    pub fn confirm(&mut self, position: Position, unreached: Option<Flaw>) -> Attempt<Refutation> {
+    pub(crate) fn confirm(
+        &mut self,
+        position: Position,
+        unreached: Option<Flaw>,
+    ) -> Attempt<Refutation> {
         self.evaluator.allow_steps(REPLAY_STEPS);
         if !at(&position, self.evaluator.is_position(&position))? {
             return Err(self.suspicious(position, "it is not a position").into());
@@ -100,7 +106,7 @@ impl<'a> Referee<'a> {
         self.evaluator.allow_steps(REPLAY_STEPS);
         bounded(self.compare(&position))?;
         match listed.unwrap_or(unreached) {
-            Some(flaw @ Flaw::NoMoveTo(Outcome::Lose)) if !self.claims_draws() => {
+            Some(flaw @ Flaw::NoMoveTo(Outcome::Lose)) if !self.claim.has_draws() => {
                 Ok(Refutation { position, flaw })
             }
             Some(flaw) => refuted(&position, flaw),
@@ -124,7 +130,7 @@ impl<'a> Referee<'a> {
     }
 
     /// The run-time error at a position where the decision procedure found one.
-    pub fn fault_at(&mut self, position: Position) -> Unknown {
+    pub(crate) fn fault_at(&mut self, position: Position) -> Unknown {
         self.evaluator.allow_steps(REPLAY_STEPS);
         let claimed = self.evaluator.is_position(&position).and_then(|valid| {
             let outcome = valid.then(|| self.claim.outcome(&mut self.evaluator, &position));
@@ -141,7 +147,7 @@ impl<'a> Referee<'a> {
     }
 
     /// A move that the decision procedure found, as the evaluator makes it.
-    pub fn play(
+    pub(crate) fn play(
         &mut self,
         from: &Position,
         rule: usize,
@@ -156,7 +162,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Fails if a legal move contradicts the claim.
-    pub fn judge_move(&mut self, from: &Position, played: Move) -> Attempt<()> {
+    pub(crate) fn judge_move(&mut self, from: &Position, played: Move) -> Attempt<()> {
         if let Claim::Grundy(_) = self.claim {
             let value = self.claimed_value(std::slice::from_ref(from))?;
             if self.claimed_value(&played.to)? == value {
@@ -165,9 +171,8 @@ impl<'a> Referee<'a> {
             return Ok(());
         }
         let before = at(from, self.claim.outcome(&mut self.evaluator, from))?;
-        match (before, self.claimed_outcome(&played.to)?) {
-            (Outcome::Lose, Some(to @ (Outcome::Lose | Outcome::Draw)))
-            | (Outcome::Draw, Some(to @ Outcome::Lose)) => {
+        match self.claimed_outcome(&played.to)? {
+            Some(to) if is_too_good(before, to) => {
                 refuted(from, Flaw::Move { played, from: before, to })
             }
             _ => Ok(()),
@@ -198,10 +203,6 @@ impl<'a> Referee<'a> {
         Ok((unpaired.len() <= 1).then(|| unpaired.into_values().next().unwrap_or(Outcome::Lose)))
     }
 
-    fn claims_draws(&self) -> bool {
-        matches!(self.claim, Claim::Losing { drawn: Some(_), .. })
-    }
-
     /// Fails if the claim differs from what is true of the position.
     fn judge(&mut self, position: &Position, truth: Truth) -> Attempt<()> {
         if let Claim::Grundy(_) = self.claim {
@@ -216,7 +217,7 @@ impl<'a> Referee<'a> {
         let (claimed, actual) =
             (at(position, self.claim.outcome(&mut self.evaluator, position))?, truth.outcome);
         // Without a rule for draws, only the losing set itself is the user's claim.
-        let excused = (claimed, actual) == (Outcome::Win, Outcome::Draw) && !self.claims_draws();
+        let excused = (claimed, actual) == (Outcome::Win, Outcome::Draw) && !self.claim.has_draws();
         if claimed == actual || excused {
             Ok(())
         } else {
@@ -250,10 +251,8 @@ impl<'a> Referee<'a> {
         }
         listed?;
         let missing = (0..=values.len()).map(Int::from).find(|value| !values.contains(value));
-        let wanted = if claimed == Outcome::Draw { Outcome::Draw } else { Outcome::Lose };
-        let unreached = claimed != Outcome::Lose
-            && !outcomes.contains(&Some(wanted))
-            && !outcomes.contains(&None);
+        let unreached = needed(claimed)
+            .filter(|&wanted| !outcomes.contains(&Some(wanted)) && !outcomes.contains(&None));
         match (self.claim, missing) {
             _ if outcomes.is_empty() => self
                 .judge(position, Truth { outcome: self.rules.stuck(), grundy: 0 })
@@ -261,10 +260,10 @@ impl<'a> Referee<'a> {
             (Claim::Grundy(_), Some(missing)) if missing < value => {
                 refuted(position, Flaw::MissesValue(missing))
             }
-            (Claim::Losing { drawn: Some(_), .. }, _) if unreached => {
+            (Claim::Losing { drawn: Some(_), .. }, _) if let Some(wanted) = unreached => {
                 refuted(position, Flaw::NoMoveTo(wanted))
             }
-            (Claim::Losing { .. }, _) if unreached => Ok(Some(Flaw::NoMoveTo(wanted))),
+            (Claim::Losing { .. }, _) => Ok(unreached.map(Flaw::NoMoveTo)),
             _ => Ok(None),
         }
     }
@@ -317,9 +316,7 @@ impl<'a> Referee<'a> {
         let outcome = match self.rules.normal_play() {
             true if grundy == 0 => Outcome::Lose,
             true => Outcome::Win,
-            false if outcomes.contains(&Outcome::Lose) => Outcome::Win,
-            false if outcomes.contains(&Outcome::Draw) => Outcome::Draw,
-            false => Outcome::Lose,
+            false => best(|to| outcomes.contains(&to)).unwrap_or(self.rules.stuck()),
         };
         Ok(Some(Truth { outcome, grundy }))
     }

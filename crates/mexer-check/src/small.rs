@@ -1,19 +1,23 @@
 //! The smallest positions of a game.
 
-use mexer_lang::{Budget, Evaluator, Kind, Position, Rules, Value};
+use mexer_lang::{Budget, Evaluator, Fuel, Kind, Position, Rules, Value};
 
 /// How many values are tried for each position that is asked for.
 const TRIES: usize = 40;
+const FUEL_PER_TRY: Fuel = Fuel(500);
 /// The largest size that is tried.
 const LARGEST: usize = 200;
 
 /// Up to `count` positions, in order of size: the sum of their numbers and lengths.
-pub(crate) fn positions(rules: &Rules, count: usize, budget: &Budget) -> Vec<Position> {
+pub fn small_positions(rules: &Rules, count: usize, budget: &Budget) -> Vec<Position> {
     let mut evaluator = Evaluator::new(rules, budget);
     evaluator.allow_steps(10_000);
     let kinds: Vec<&Kind> = rules.variables.iter().map(|variable| &variable.kind).collect();
     let candidates = (0..=LARGEST).flat_map(|size| tuples(&kinds, size)).take(count * TRIES);
-    let valid = |values: &Vec<Value>| matches!(evaluator.is_position(values), Ok(true));
+    let valid = |values: &Vec<Value>| {
+        budget.charge(FUEL_PER_TRY);
+        matches!(evaluator.is_position(values), Ok(true))
+    };
     candidates.filter(valid).map(Position).take(count).collect()
 }
 

@@ -1,6 +1,5 @@
-//! Automata that can be stored, evaluated, printed and used in formulas.
+//! Automata that can be stored, evaluated and used in formulas.
 
-mod export;
 mod reader;
 mod stored;
 
@@ -125,8 +124,8 @@ impl Automaton {
         steps.map(|target| target.try_into().ok()).collect()
     }
 
-    /// The digits of every letter, in order.
-    fn letters(&self) -> Option<Vec<Vec<u8>>> {
+    /// The digits of every letter, in order. `None` past [`Automaton::MAX_TABLE`] transitions.
+    pub fn letters(&self) -> Option<Vec<Vec<u8>>> {
         let radix = self.numeration.radix();
         letter_count(radix, self.tracks, self.states())?;
         let longer = |letter: &Vec<u8>| {

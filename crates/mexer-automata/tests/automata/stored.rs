@@ -97,16 +97,3 @@ fn outputs_can_be_used_as_a_function() {
         1.into()
     );
 }
-
-#[test]
-fn exports_list_every_transition() {
-    assert_eq!(
-        parity().to_walnut().unwrap(),
-        "msd_2\n\n0 0\n0 -> 0\n1 -> 1\n\n1 1\n0 -> 0\n1 -> 1\n"
-    );
-    let dot = parity().to_dot().unwrap();
-    assert!(
-        dot.contains("1 [shape=doublecircle]") && dot.contains("1 -> 0 [label=\"0\"]"),
-        "{dot}"
-    );
-}

@@ -161,7 +161,7 @@ fn limits_stop_the_procedure_and_say_why() {
     let run = |limits: Limits| satisfy(&hard, &Numeration::BINARY, &limits);
     assert_eq!(run(Limits { max_states: 1000, ..Limits::default() }), Err(Stopped::States));
     assert_eq!(run(Limits { max_bytes: 1 << 16, ..Limits::default() }), Err(Stopped::Memory));
-    assert_eq!(run(Limits::new(&|| true)), Err(Stopped::Interrupted));
+    assert_eq!(run(Limits::new(&|_| true)), Err(Stopped::Interrupted));
 }
 
 #[test]

@@ -67,7 +67,7 @@ pub enum Method {
         longest: Option<usize>,
     },
     /// A table of one heap, whose period the moves carry on.
-    Period(crate::Recurrence),
+    Period(Recurrence),
     /// Automata over digits, for a game with fewer moves and for one with more.
     Bounds(Hints),
 }
@@ -93,4 +93,19 @@ pub struct Summary {
     pub helper: usize,
     /// Its tracks are the params that the helper reads, and then its arguments.
     pub automaton: Automaton,
+}
+
+/// How the values of one heap repeat: Grundy values if they are claimed or a move splits, else
+/// outcomes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recurrence {
+    /// The values repeat from this heap on.
+    pub start: usize,
+    /// They repeat with this period.
+    pub period: usize,
+    /// A multiple of the period, which the moves follow too.
+    pub shift: usize,
+    /// From here on, a heap and the one larger by `shift` have matching moves.
+    pub threshold: usize,
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use mexer_automata::{Automaton, Formula, Linear, Numeration, Var};
-use mexer_lang::{Nimber, Period};
+use mexer_lang::{Nimber, Outcome, Period};
 
-use super::{Branch, Game, Part};
+use super::game::{Branch, Game, Part};
 use crate::logic::{Fresh, Lowered, Scope, Term, Translator, outside};
 use crate::{Claim, Rule};
 
@@ -158,12 +158,17 @@ impl Claimed {
         }
     }
 
-    /// Where the position is claimed losing.
-    pub fn losing(&self, t: &mut Translator<'_>) -> Lowered<Formula> {
-        match self {
-            Self::Outcomes { losing, .. } => Ok(losing.clone()),
-            Self::Grundy(values) => t.equal(&values.term, 0),
-        }
+    /// Where the claim gives the position this outcome.
+    pub fn is(&self, t: &mut Translator<'_>, outcome: Outcome) -> Lowered<Formula> {
+        let (losing, drawn) = match self {
+            Self::Outcomes { losing, drawn } => (losing.clone(), drawn.clone()),
+            Self::Grundy(values) => (t.equal(&values.term, 0)?, Formula::constant(false)),
+        };
+        Ok(match outcome {
+            Outcome::Lose => losing,
+            Outcome::Draw => drawn,
+            Outcome::Win => !losing & !drawn,
+        })
     }
 
     /// Where the result of a move is losing by the claim.
@@ -176,7 +181,7 @@ impl Claimed {
                 Ok(Formula::exists(values.probe.vars.iter().copied(), zero & reached))
             }
             _ => {
-                let losing = self.losing(t)?;
+                let losing = self.is(t, Outcome::Lose)?;
                 surely_losing(t, &losing, branch)
             }
         }

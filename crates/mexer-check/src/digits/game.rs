@@ -87,7 +87,7 @@ impl Branch {
 }
 
 /// Whether some move may change the variable.
-pub(crate) fn may_change(rules: &Rules, variable: usize) -> bool {
+pub fn may_change(rules: &Rules, variable: usize) -> bool {
     rules.moves.iter().any(|rule| match &rule.effect {
         Effect::Assign(assignments) => assignments.iter().any(|a| a.variable == variable),
         Effect::Split(_) => variable >= rules.param_count,
@@ -95,7 +95,7 @@ pub(crate) fn may_change(rules: &Rules, variable: usize) -> bool {
 }
 
 /// Whether `expr` reads only variables that no move changes, and calls nothing.
-pub(crate) fn is_fixed(rules: &Rules, expr: &Expr) -> bool {
+pub fn is_fixed(rules: &Rules, expr: &Expr) -> bool {
     expr.walk().all(|inner| match inner.kind {
         ExprKind::Var(_, Slot::Global(variable)) => !may_change(rules, variable),
         ExprKind::Var(..) | ExprKind::Call(..) => false,

@@ -2,11 +2,11 @@
 
 use mexer_automata::Formula;
 
-use super::game::may_change;
-use super::obligation::Obligation;
-use super::{Claimed, Game};
+use super::encode::{Question, Writer};
+use super::game::{Game, may_change};
+use crate::Measure;
 use crate::logic::{Lowered, Term, Translator};
-use crate::{Measure, Unknown};
+use crate::obligation::Encoder;
 
 type Functions = [mexer_lang::Formula];
 
@@ -26,62 +26,44 @@ fn falls(
     Ok(later_falls)
 }
 
-impl Game {
-    /// The obligation of a measure, whose first breach is a run-time error in it.
-    pub fn of_measure(
-        &self,
-        t: &mut Translator<'_>,
-        claimed: &Claimed,
-        measure: &Measure,
-    ) -> Lowered<Obligation> {
-        let (statement, breaches) = match (measure, claimed) {
-            (Measure::Falls(functions), _) => {
-                let rises = self.bad_moves(t, &Formula::constant(true), |t, branch| {
-                    t.assuming(&(self.live.clone() & branch.legal.clone()), |t| {
-                        let mut each = Vec::new();
-                        for part in &branch.parts {
-                            each.push(falls(t, functions, &self.terms, &part.terms)?);
-                        }
-                        for run in &branch.runs {
-                            let member = run.member.clone() & run.part.meets(&self.valid);
-                            let falls = t.assuming(&member, |t| {
-                                falls(t, functions, &self.terms, &run.part.terms)
-                            });
-                            each.push(run.all(falls?));
-                        }
-                        Ok(!Formula::and(each))
-                    })
-                })?;
-                (format!("The measure {measure} falls with every move, so every play ends."), rises)
-            }
-            (Measure::Rank(functions), Claimed::Outcomes { losing, .. }) if !t.rules().splits() => {
-                let statement = format!(
-                    "Each move from a losing position has a reply that leads to another, \
-                     where the rank {measure} is lower. So the win is reached."
-                );
-                (statement, self.without_reply(t, losing, functions)?)
-            }
-            (Measure::Rank(_), _) => {
-                let reason = "Grundy values and splits need a measure that falls with every move";
-                return Err(Unknown::Invalid(reason.into()));
-            }
+impl Writer<'_, '_> {
+    /// The run-time errors in a measure, and then the moves at which it fails.
+    pub fn of_measure(&mut self, measure: &Measure) -> Lowered<Vec<Question>> {
+        let rises = match measure {
+            Measure::Falls(functions) => self.rises(functions)?,
+            Measure::Rank(functions) => self.without_reply(functions)?,
         };
-        let mut obligation = Obligation::no_faults(t, &statement);
-        obligation.breaches.extend(breaches);
-        Ok(obligation)
+        Ok(self.faults().into_iter().chain(rises).collect())
+    }
+
+    /// The moves with a part to which the functions do not fall.
+    fn rises(&mut self, functions: &Functions) -> Lowered<Vec<Question>> {
+        let game = self.game;
+        self.bad_moves(&Formula::constant(true), |t, branch| {
+            t.assuming(&(game.live.clone() & branch.legal.clone()), |t| {
+                let mut each = Vec::new();
+                for part in &branch.parts {
+                    each.push(falls(t, functions, &game.terms, &part.terms)?);
+                }
+                for run in &branch.runs {
+                    let member = run.member.clone() & run.part.meets(&game.valid);
+                    let falls =
+                        t.assuming(&member, |t| falls(t, functions, &game.terms, &run.part.terms));
+                    each.push(run.all(falls?));
+                }
+                Ok(!Formula::and(each))
+            })
+        })
     }
 
     /// The moves from a losing position after which play goes on, and no reply lowers the rank.
-    fn without_reply(
-        &self,
-        t: &mut Translator<'_>,
-        losing: &Formula,
-        rank: &Functions,
-    ) -> Lowered<Vec<super::Breach>> {
-        let rules = t.rules();
-        let (origin, _) = self.other(t, (0..self.terms.len()).filter(|&v| may_change(rules, v)))?;
-        let known = origin.meets(&self.valid) & self.live.clone();
-        let replies = self.some_move(t, |t, reply| {
+    fn without_reply(&mut self, rank: &Functions) -> Lowered<Vec<Question>> {
+        let (game, rules) = (self.game, self.t.rules());
+        let losing = &self.claimed.is(self.t, mexer_lang::Outcome::Lose)?;
+        let changed = (0..game.terms.len()).filter(|&v| may_change(rules, v));
+        let (origin, _) = game.other(self.t, changed)?;
+        let known = origin.meets(&game.valid) & game.live.clone();
+        let replies = self.some_move(|t, reply| {
             let each = reply.parts.iter().map(|part| {
                 let lower = t.assuming(&(known.clone() & reply.legal.clone()), |t| {
                     falls(t, rank, &origin.terms, &part.terms)
@@ -90,11 +72,11 @@ impl Game {
             });
             Ok(Formula::and(each.collect::<Lowered<Vec<_>>>()?))
         })?;
-        let unanswered = self.live.clone() & self.can_move() & !replies;
+        let unanswered = game.live.clone() & game.can_move() & !replies;
         let back =
             origin.renaming.iter().filter_map(|(&old, new)| Some((new.as_var()?, old.into())));
         let back: Vec<_> = back.collect();
-        self.bad_moves(t, losing, |_, branch| {
+        self.bad_moves(losing, |_, branch| {
             let mut renaming: std::collections::BTreeMap<_, _> = back.iter().cloned().collect();
             renaming.extend(branch.parts.iter().flat_map(|part| part.renaming.clone()));
             Ok(unanswered.substitute(&renaming))

@@ -1,104 +1,63 @@
 //! Proofs for games over a fixed number of integers, by automata over their digits.
 //!
-//! The rules become a [`Game`] of formulas, the claim gives its obligations, and each is decided
-//! for integers of any size. A model of a failed obligation is replayed by the reference evaluator.
+//! The rules become a [`Game`] of formulas, and each obligation is decided for integers of any
+//! size. A model of a failed obligation is replayed by the reference evaluator.
 
 mod claimed;
+mod encode;
 mod game;
 mod measure;
-mod obligation;
 
-use mexer_automata::Assignment;
-use mexer_lang::{Budget, Expr, Formula, Move, Outcome, Position, Rules, Value};
+use mexer_automata::{Assignment, Automaton, Formula, Var};
+use mexer_lang::{Budget, Expr, Move, Position, Rules, Value};
 
-pub(crate) use claimed::{Claimed, numeration, surely_losing};
-pub(crate) use game::{Branch, Game, Part, is_fixed, may_change};
-pub(crate) use obligation::{Breach, Cause, Obligation};
+pub(crate) use claimed::Claimed;
+pub(crate) use game::Game;
+pub use game::{is_fixed, may_change};
 
+use crate::claim::require_formula;
+use crate::failure::Finding;
 use crate::logic::{Lowered, Symbolic, Translator};
-use crate::referee::Referee;
-use crate::verdict::{Attempt, Failure};
-use crate::{Certificate, Claim, Flaw, Hints, Measure, Method, Refutation, Rule, Theorem, Unknown};
+use crate::obligation::{self, Cause, Encoder, Obligation};
+use crate::{Attempt, Claim, Flaw, Goal, Hints, Measure, Referee, Refutation, Rule, Unknown};
+use claimed::{numeration, surely_losing};
+use encode::{Question, Writer};
+use game::Branch;
 
 /// The most divisors of a certificate.
 const MOST_DIVISORS: usize = 3;
 
-/// A game and a claim, translated.
-pub(crate) struct Problem<'a> {
-    pub t: Translator<'a>,
-    pub game: Game,
-    pub claimed: Claimed,
+/// A game of integers and a claim about it, as formulas. By itself it proves nothing.
+pub struct Encoding<'a> {
+    pub(crate) t: Translator<'a>,
+    pub(crate) game: Game,
+    pub(crate) claimed: Claimed,
     claim: &'a Claim,
+    is_summarised: bool,
 }
 
 /// A move at which a measure fails.
-pub(crate) struct Rise {
+pub struct Rise {
+    /// Where it starts.
     pub from: Position,
+    /// The move.
     pub played: Move,
 }
 
-/// Verifies the claim, then each measure that `propose` gives until one falls. It is told where
-/// the last one failed, if that is known.
-pub(crate) fn verify(
-    rules: &Rules,
-    claim: &Claim,
-    hints: &Hints,
-    budget: &Budget,
-    mut propose: impl FnMut(Option<Rise>) -> Option<Measure>,
-) -> Attempt<Theorem> {
-    let mut problem = Problem::new(rules, claim, hints, budget)?;
-    problem.claimed.condense(&problem.t);
-    let obligations = problem.game.obligations(&mut problem.t, &problem.claimed)?;
-    // A position without a winning move refutes a losing set only if it cannot be drawn.
-    let mut doubt = None;
-    for breach in obligations.iter().flat_map(|obligation| &obligation.breaches) {
-        if let Some(model) = problem.t.satisfy(&breach.formula)? {
-            doubt = Some(problem.confirm(&breach.cause, &model)?);
-            break;
-        }
-    }
-    let mut rise = None;
-    while let Some(measure) = propose(rise.take()) {
-        let ends = match problem.try_measure(&measure)? {
-            Ok(statement) => statement,
-            Err(failed) => {
-                rise = failed;
-                continue;
-            }
-        };
-        let no_draws = matches!(measure, Measure::Falls(_))
-            && rules.endings.iter().all(|ending| ending.outcome != Outcome::Draw);
-        match doubt {
-            Some(refutation) if no_draws => return Err(refutation.into()),
-            Some(_) => break,
-            None => {}
-        }
-        let summarised = "Each recursive helper ends, and equals an automaton.";
-        let lemma = (!hints.summaries.is_empty()).then(|| summarised.into());
-        let steps = lemma
-            .into_iter()
-            .chain(obligations.into_iter().map(|obligation| obligation.statement))
-            .chain([ends]);
-        let method = Method::Digits(hints.clone());
-        let certificate = Certificate { claim: claim.clone(), measure, method };
-        return Ok(Theorem::new(rules, certificate, steps.collect()));
-    }
-    budget.check()?;
-    Err(doubt.map_or(Unknown::NoMeasure, |doubt| doubt.unless_drawn(rules)).into())
-}
-
-impl<'a> Problem<'a> {
+impl<'a> Encoding<'a> {
+    /// Fails if the rules or the claim are outside the logic.
     pub fn new(
         rules: &'a Rules,
         claim: &'a Claim,
         hints: &Hints,
         budget: &'a Budget,
-    ) -> Lowered<Self> {
+    ) -> Result<Self, Unknown> {
+        claim.require_fit(rules)?;
         let Hints { divisors, summaries } = hints;
         if divisors.len() > MOST_DIVISORS {
             return Err(Unknown::Invalid(format!("there are more than {MOST_DIVISORS} divisors")));
         }
-        let read = |text: &String| match Formula::function(rules, text, &[]) {
+        let read = |text: &String| match mexer_lang::Formula::function(rules, text, &[]) {
             Ok(divisor) => Ok(divisor.expr().clone()),
             Err(error) => Err(Unknown::Invalid(format!("a divisor cannot be read: {error}"))),
         };
@@ -111,34 +70,103 @@ impl<'a> Problem<'a> {
             t.summarise(formula.helpers(), &automata, &game.terms)?;
         }
         let claimed = Claimed::new(&mut t, &game, claim)?;
-        Ok(Self { t, game, claimed, claim })
+        Ok(Self { t, game, claimed, claim, is_summarised: !summaries.is_empty() })
+    }
+
+    /// For each variable of the rules, the unknowns that make it up.
+    pub fn variables(&self) -> impl Iterator<Item = &[Var]> {
+        self.game.here.iter().map(|fresh| &fresh.vars[..])
+    }
+
+    /// The minimal automaton of the positions that are claimed losing, with a track for each unknown.
+    pub fn losing(&mut self) -> Result<Automaton, Unknown> {
+        let losing = self.claimed.is(&mut self.t, mexer_lang::Outcome::Lose)?;
+        let tracks: Vec<Var> = self.variables().flatten().copied().collect();
+        self.t.compile(&(self.game.valid.clone() & losing), &tracks)
+    }
+
+    /// Every obligation, as formulas that must have no model.
+    pub fn obligations(mut self, measure: &Measure) -> Result<Vec<Obligation<Formula>>, Unknown> {
+        let (rules, claim) = (self.t.rules(), self.claim);
+        let parts = measure.parts();
+        parts.iter().try_for_each(|part| require_formula(rules, part, &mexer_lang::Type::Int))?;
+        let mut all = self.writer().obligations(rules, claim)?;
+        let statement = obligation::of_measure(rules, claim.valuation(), measure)?;
+        all.push(Obligation::new(&statement, self.writer().of_measure(measure)?));
+        let formulas = |Obligation { statement, breaches }: Obligation<Question>| {
+            Obligation::new(&statement, breaches.into_iter().map(|question| question.formula))
+        };
+        Ok(all.into_iter().map(formulas).collect())
+    }
+
+    /// A move from a position where the game is not over, whose result is surely the goal by the
+    /// claim's account. The cost is linear in the digits of the position.
+    pub fn solve(mut self, from: &Position, goal: &Goal) -> Result<Option<Move>, Unknown> {
+        self.claimed.condense(&self.t);
+        let mut fixed = self.game.model(&self.t, from)?;
+        for branch in &self.game.branches {
+            let t = &mut self.t;
+            let reaches = match (goal, &self.claimed) {
+                (Goal::Losing, claimed) => claimed.loses_after(t, branch)?,
+                (Goal::Drawn, Claimed::Outcomes { drawn, .. }) => surely_losing(t, drawn, branch)?,
+                (Goal::Value(value), Claimed::Grundy(values)) if !value.is_negative() => {
+                    t.write(&values.probe, &value.to_big(), &mut fixed)?;
+                    values.reached(t, branch)?
+                }
+                _ => Formula::constant(false),
+            };
+            if let Some(model) = t.satisfy_with(&(branch.legal.clone() & reaches), &fixed)? {
+                return self.replay(from, branch, &model).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    fn writer(&mut self) -> Writer<'_, 'a> {
+        Writer { t: &mut self.t, game: &self.game, claimed: &self.claimed }
     }
 
     fn referee(&self) -> Referee<'a> {
         Referee::new(self.t.rules(), self.claim, self.t.budget())
     }
 
-    /// The measure's statement if it holds, and otherwise any move that shows why not.
-    fn try_measure(&mut self, measure: &Measure) -> Lowered<Result<String, Option<Rise>>> {
-        let obligation = match self.game.of_measure(&mut self.t, &self.claimed, measure) {
+    /// Decides every obligation but the measure's.
+    pub(crate) fn examine(&mut self) -> Attempt<Finding> {
+        self.claimed.condense(&self.t);
+        let (rules, claim) = (self.t.rules(), self.claim);
+        let obligations = self.writer().obligations(rules, claim)?;
+        for question in obligations.iter().flat_map(|obligation| &obligation.breaches) {
+            if let Some(model) = self.t.satisfy(&question.formula)? {
+                return self.confirm(question, &model).map(Err);
+            }
+        }
+        let summarised = "Each recursive helper ends, and equals an automaton.";
+        let lemma = self.is_summarised.then(|| summarised.into());
+        let statements = obligations.into_iter().map(|obligation| obligation.statement);
+        Ok(Ok(lemma.into_iter().chain(statements).collect()))
+    }
+
+    /// Whether the measure is shown to fall, and otherwise any move that shows why not.
+    pub(crate) fn try_measure(&mut self, measure: &Measure) -> Lowered<Result<(), Option<Rise>>> {
+        let questions = match self.writer().of_measure(measure) {
             Err(Unknown::Outside(_)) => {
                 self.t.take_faults();
                 return Ok(Err(None));
             }
-            obligation => obligation?,
+            questions => questions?,
         };
-        for Breach { formula, cause } in &obligation.breaches {
+        for Question { formula, cause } in &questions {
             let Some(model) = self.t.satisfy(formula)? else { continue };
             let Cause::Move(branch) = cause else { return Ok(Err(None)) };
             let from = self.game.position(&self.t, &model)?;
             let played = self.replay(&from, &self.game.branches[*branch], &model).ok();
             return Ok(Err(played.map(|played| Rise { from, played })));
         }
-        Ok(Ok(obligation.statement))
+        Ok(Ok(()))
     }
 
     /// The move of a branch in a model, as the reference evaluator makes it.
-    pub fn replay(&self, from: &Position, branch: &Branch, model: &Assignment) -> Lowered<Move> {
+    fn replay(&self, from: &Position, branch: &Branch, model: &Assignment) -> Lowered<Move> {
         let choice = branch.choice.iter().map(|value| self.read(value, model));
         let choice = choice.collect::<Lowered<Vec<_>>>()?;
         self.referee().play(from, branch.rule, &choice)
@@ -158,11 +186,10 @@ impl<'a> Problem<'a> {
     }
 
     /// What a model of a breach shows. `Ok` is a refutation that stands only if there are no draws.
-    fn confirm(&self, cause: &Cause, model: &Assignment) -> Result<Refutation, Failure> {
+    fn confirm(&self, question: &Question, model: &Assignment) -> Attempt<Refutation> {
         let position = self.game.position(&self.t, model)?;
         let mut referee = self.referee();
-        let (rules, is_losing_claim) = (self.t.rules(), matches!(self.claim, Claim::Losing { .. }));
-        let unreached = match cause {
+        let unreached = match &question.cause {
             Cause::Fault => return Err(referee.fault_at(position).into()),
             Cause::Position => None,
             Cause::Move(branch) => {
@@ -171,7 +198,7 @@ impl<'a> Problem<'a> {
                 None
             }
             // A losing set does not tell the outcome of every sum, so this may be no flaw.
-            Cause::NoMoveTo(_) if is_losing_claim && rules.splits() => None,
+            Cause::NoMoveTo(_) if self.t.rules().splits() => None,
             Cause::NoMoveTo(outcome) => Some(Flaw::NoMoveTo(*outcome)),
             Cause::Misses(value) => Some(Flaw::MissesValue(self.t.read(value, model)?.into())),
         };

@@ -1,102 +1,117 @@
 //! Decides the obligations at every position of one shape, and replays what fails.
 
-use mexer_lang::{Budget, Builtin, Expr, ExprKind, Kind, Position, Rules, Slot, Type, Value};
+use mexer_lang::{
+    Budget, Builtin, Exhausted, Expr, ExprKind, Kind, Position, Rules, Slot, Type, Value,
+};
 
+use super::encode::{Question, Writer, exceeds};
 use super::lower::{Game, Shape, Symbolic};
-use super::obligation::{Breach, Cause, Obligation, Writer};
 use super::solver::{Model, Solver};
-use super::term::Vars;
+use super::term::{Term, Vars};
+use crate::failure::Finding;
 use crate::logic::{Lowered, outside};
-use crate::referee::Referee;
-use crate::verdict::{Attempt, Failure};
-use crate::{Claim, Flaw, Measure, Refutation, Rule, Unknown};
+use crate::obligation::Cause;
+use crate::{Attempt, Claim, Failure, Flaw, Measure, Referee, Refutation, Rule, Unknown};
 
+/// The greatest bound on lengths that a certificate may settle length by length.
+const MOST_BOUNDED: usize = 12;
 /// How deep lemmas nest: a witness, and what is true of the rest of the list.
 const DEPTH: usize = 2;
 
 /// A claim about a game.
 #[derive(Clone, Copy)]
-pub(super) struct Problem<'a> {
+pub(crate) struct Problem<'a> {
     pub rules: &'a Rules,
     pub claim: &'a Claim,
     pub budget: &'a Budget,
 }
 
-/// What became of the obligations of a claim, other than the measure.
-pub(super) enum Finding {
-    /// They hold. These are their statements.
-    Holds(Vec<String>),
-    /// The claim is false unless the game has draws.
-    Doubt(Refutation),
-    /// One could not be shown, nor replayed. The lists of its model have these lengths.
-    Open(Vec<usize>),
-}
-
 impl Problem<'_> {
+    /// Decides every obligation but the measure's, at one shape.
     pub fn examine(self, shape: &Shape) -> Attempt<Finding> {
         let vars = Vars::default();
         let mut game = Game::new(self.rules, shape, &vars, self.budget)?;
         let obligations = Writer { game: &mut game, vars: &vars }.of_claim(self.claim)?;
-        for obligation in &obligations {
-            let Some((breach, model)) = self.breach(obligation, &game, &vars)? else { continue };
+        for question in obligations.iter().flat_map(|obligation| &obligation.breaches) {
+            let Some(model) = self.model(question, &game, &vars)? else { continue };
             if *shape == Shape::Any {
-                return Ok(Finding::Open(lengths(&game, &model)?));
+                return Err(Failure::Unsettled { lengths: lengths(&game, &model)? });
             }
-            return self.replay(&game, breach, &model).map(Finding::Doubt);
+            return self.replay(&game, question, &model).map(Err);
         }
-        Ok(Finding::Holds(obligations.into_iter().map(|obligation| obligation.statement).collect()))
+        Ok(Ok(obligations.into_iter().map(|obligation| obligation.statement).collect()))
     }
 
-    /// The statement of the measure, if it is shown. The rules must have no faults at this shape.
-    pub fn falls(self, shape: &Shape, measure: &Measure) -> Lowered<Option<String>> {
-        self.shows(shape, |writer| writer.of_measure(measure))
+    pub fn examine_all(self, shapes: &[Shape]) -> Attempt<Finding> {
+        let mut finding = Ok(Vec::new());
+        for shape in shapes {
+            if finding.is_ok() {
+                finding = self.examine(shape)?;
+            }
+        }
+        Ok(finding)
     }
 
-    /// The statement that no move from this shape leads to a greater length, if it is shown.
-    pub fn stays_within(self, shape: &Shape, longest: usize) -> Lowered<Option<String>> {
-        self.shows(shape, |writer| Ok(writer.stays_within(longest)))
+    /// Whether the measure is shown to fall with every move from these shapes, at which the rules
+    /// must have no faults.
+    pub fn falls(self, shapes: &[Shape], measure: &Measure) -> Lowered<bool> {
+        for shape in shapes {
+            match self.rules_out(self.rules, shape, |writer| {
+                writer.faults();
+                writer.rises(measure.parts())
+            }) {
+                Ok(true) => {}
+                Err(Unknown::Outside(_) | Unknown::Budget(Exhausted::Memory)) => return Ok(false),
+                other => return other,
+            }
+        }
+        Ok(true)
     }
 
-    pub fn has_positions(self, shape: &Shape) -> Lowered<bool> {
-        self.shows(shape, |writer| Ok(writer.is_empty())).map(|empty| empty.is_none())
+    /// Whether it is shown that no move from this shape leads to a greater length.
+    pub fn stays_within(self, shape: &Shape, longest: usize) -> Lowered<bool> {
+        self.rules_out(self.rules, shape, |writer| {
+            Ok(writer.some_move(|i| exceeds(&writer.game.cases[i].next, longest)))
+        })
     }
 
-    /// The statement that no position has a greater length, if it is shown.
+    /// Whether it is shown that no position has this shape.
+    pub fn is_empty(self, shape: &Shape) -> Lowered<bool> {
+        self.rules_out(self.rules, shape, |writer| Ok(vec![writer.position(Term::truth(true))]))
+    }
+
+    /// The statement that no position has a greater length, if it is shown and the length is small.
     pub fn is_within(self, longest: usize) -> Lowered<Option<String>> {
-        let (mut positions, vars) = (self.rules.clone(), Vars::default());
+        let mut positions = self.rules.clone();
         (positions.moves, positions.endings) = Default::default();
-        let mut game = Game::new(&positions, &Shape::Any, &vars, self.budget)?;
-        let obligation = Writer { game: &mut game, vars: &vars }.is_within(longest);
-        Ok(self.breach(&obligation, &game, &vars)?.is_none().then(|| obligation.statement.clone()))
+        let write = |writer: &mut Writer<'_, '_>| {
+            let longer = writer.position(exceeds(&writer.game.here, longest));
+            Ok(writer.faults().into_iter().chain([longer]).collect())
+        };
+        let is_shown = longest <= MOST_BOUNDED && self.rules_out(&positions, &Shape::Any, write)?;
+        Ok(is_shown.then(|| format!("No position has a length above {longest}.")))
     }
 
-    fn shows(
+    /// Whether none of the questions that are written has a model.
+    fn rules_out(
         self,
+        rules: &Rules,
         shape: &Shape,
-        write: impl FnOnce(&mut Writer<'_, '_>) -> Lowered<Obligation>,
-    ) -> Lowered<Option<String>> {
+        write: impl FnOnce(&mut Writer<'_, '_>) -> Lowered<Vec<Question>>,
+    ) -> Lowered<bool> {
         let vars = Vars::default();
-        let mut game = Game::new(self.rules, shape, &vars, self.budget)?;
-        game.take_faults();
-        let obligation = write(&mut Writer { game: &mut game, vars: &vars })?;
-        Ok(self.breach(&obligation, &game, &vars)?.is_none().then(|| obligation.statement.clone()))
-    }
-
-    /// The first breach that is not ruled out, with a model of it.
-    fn breach<'o>(
-        self,
-        obligation: &'o Obligation,
-        game: &Game<'_>,
-        vars: &Vars,
-    ) -> Lowered<Option<(&'o Breach, Model)>> {
-        let bags = if self.minds_order() { &game.bags[..] } else { &[] };
-        for breach in &obligation.breaches {
-            let solver = Solver::new(self.rules, self.budget, vars, bags);
-            if let Some(model) = solver.model(&breach.goal, DEPTH)? {
-                return Ok(Some((breach, model)));
+        let mut game = Game::new(rules, shape, &vars, self.budget)?;
+        for question in write(&mut Writer { game: &mut game, vars: &vars })? {
+            if self.model(&question, &game, &vars)?.is_some() {
+                return Ok(false);
             }
         }
-        Ok(None)
+        Ok(true)
+    }
+
+    fn model(self, question: &Question, game: &Game<'_>, vars: &Vars) -> Lowered<Option<Model>> {
+        let bags = if self.minds_order() { &game.bags[..] } else { &[] };
+        Solver::new(self.rules, self.budget, vars, bags).model(&question.goal, DEPTH)
     }
 
     /// Whether it may help to know that bags ascend. Leaving that out is sound, and faster.
@@ -118,7 +133,7 @@ impl Problem<'_> {
     }
 
     /// What the evaluator makes of a model. `Ok` stands only if there are no draws.
-    fn replay(self, game: &Game<'_>, breach: &Breach, model: &Model) -> Attempt<Refutation> {
+    fn replay(self, game: &Game<'_>, breach: &Question, model: &Model) -> Attempt<Refutation> {
         let values = self.rules.variables.iter().zip(&game.here);
         let values = values.map(|(variable, value)| read(game, value, &variable.kind.ty(), model));
         let position = Position(values.collect::<Lowered<_>>()?);
@@ -167,8 +182,8 @@ fn read(game: &Game<'_>, value: &Symbolic, ty: &Type, model: &Model) -> Lowered<
         .map_or_else(|| outside("this letter"), |text| Ok(Value::Text(text)))
 }
 
-/// The shapes whose greatest length is exactly `longest`, if they are few.
-pub(super) fn shapes(rules: &Rules, longest: usize) -> Lowered<Vec<Shape>> {
+/// The choices of a length for each list and text whose greatest is `longest`, if they are few.
+pub fn length_choices(rules: &Rules, longest: usize) -> Lowered<Vec<Vec<usize>>> {
     const MOST: usize = 1000;
     let mut all = vec![Vec::new()];
     for _ in rules.variables.iter().filter(|variable| variable.kind != Kind::Int) {
@@ -181,5 +196,14 @@ pub(super) fn shapes(rules: &Rules, longest: usize) -> Lowered<Vec<Shape>> {
         all = all.iter().flat_map(longer).collect();
     }
     all.retain(|lengths| lengths.iter().max().unwrap_or(&0) == &longest);
-    Ok(all.into_iter().map(Shape::Lengths).collect())
+    Ok(all)
+}
+
+pub(crate) fn shapes(rules: &Rules, longest: usize) -> Lowered<Vec<Shape>> {
+    Ok(length_choices(rules, longest)?.into_iter().map(Shape::Lengths).collect())
+}
+
+pub(crate) fn shapes_up_to(rules: &Rules, longest: usize) -> Lowered<Vec<Shape>> {
+    let each = (0..=longest).map(|length| shapes(rules, length));
+    Ok(each.collect::<Lowered<Vec<_>>>()?.concat())
 }

@@ -20,19 +20,20 @@ mod term;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 
 use mexer_automata::{
     Assignment, Automaton, Formula, Kind, Limits, Numeration, Stopped, Var, Vars,
 };
-use mexer_lang::{Budget, Rules};
+use mexer_lang::{Budget, Exhausted, Fuel, Rules};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use clause::Binding;
 pub(crate) use divisor::Fresh;
 pub(crate) use expression::{Scope, Symbolic};
 pub(crate) use list::Member;
-pub(crate) use summary::params_read;
+pub use summary::params_read;
 pub(crate) use term::{Digits, Scale, Term};
 
 use crate::Unknown;
@@ -47,6 +48,8 @@ const MOST_DEPTH: usize = 2_000;
 /// A side question that needs larger automata is left open. This is not a matter of time, so that
 /// a certificate is translated in the same way on every machine.
 const SIDE_QUESTION_STATES: usize = 20_000;
+
+const FUEL_PER_STEP: Fuel = Fuel(1_000);
 
 const LEAST_CONDENSED_ATOMS: usize = 12;
 const MOST_CONDENSED_STATES: usize = 1_000;
@@ -71,6 +74,8 @@ pub(crate) struct Translator<'a> {
     summaries: Vec<summary::Summarised<'a>>,
     /// While a summary is being verified, the sum of its helper's arguments.
     unfolding: Option<Term>,
+    /// Whether more fuel might have condensed a formula.
+    was_short: Cell<bool>,
     steps: u32,
     depth: usize,
 }
@@ -96,6 +101,7 @@ impl<'a> Translator<'a> {
             calls: Vec::new(),
             summaries: Vec::new(),
             unfolding: None,
+            was_short: Cell::new(false),
             steps: 0,
             depth: 0,
         }
@@ -172,7 +178,7 @@ impl<'a> Translator<'a> {
     /// built once, instead of once for each use.
     pub fn condense(&self, formula: &Formula) -> Formula {
         let share = self.budget.share(1, 2);
-        let stop = || share.check().is_err();
+        let stop = |work| share.spend(Fuel(work)).is_err();
         let condensed = (atoms(formula) >= LEAST_CONDENSED_ATOMS).then(|| {
             self.limited(|limits| {
                 let limits =
@@ -180,6 +186,7 @@ impl<'a> Translator<'a> {
                 mexer_automata::compile(formula, formula.free_vars(), &self.numeration, &limits)
             })
         });
+        self.was_short.set(self.was_short.get() || condensed == Some(Err(Stopped::Interrupted)));
         match condensed {
             Some(Ok(automaton)) if automaton.states() <= MOST_CONDENSED_STATES => {
                 Formula::apply(&automaton.into(), formula.free_vars().iter().copied())
@@ -189,13 +196,19 @@ impl<'a> Translator<'a> {
     }
 
     fn limited<T>(&self, work: impl FnOnce(Limits<'_>) -> T) -> T {
-        let stop = || self.budget.spend(mexer_lang::Fuel(20) * 4096).is_err();
+        let stop = |work| self.budget.spend(Fuel(work)).is_err();
         let limits = Limits::new(&stop);
         work(Limits { max_bytes: limits.max_bytes.min(self.budget.memory()), ..limits })
     }
 
     fn stopped(&self, stopped: Stopped) -> Unknown {
-        self.budget.check().map_or_else(Unknown::from, |()| stopped.into())
+        match (self.budget.check(), stopped) {
+            (Err(exhausted), _) => exhausted.into(),
+            (_, Stopped::States | Stopped::Memory) if self.was_short.get() => {
+                Exhausted::Fuel.into()
+            }
+            (_, stopped) => stopped.into(),
+        }
     }
 
     /// Whether the plain linear part of the path is found to imply `goal`. False says nothing.
@@ -231,8 +244,8 @@ impl<'a> Translator<'a> {
 
     /// Runs one level of a recursion, within the limits and on a larger stack if need be.
     fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> Lowered<T>) -> Lowered<T> {
-        if self.steps.is_multiple_of(64) {
-            self.budget.check()?;
+        if self.steps % 16 == 15 {
+            self.budget.spend(FUEL_PER_STEP * 16)?;
         }
         if self.steps >= MOST_STEPS || self.depth >= MOST_DEPTH {
             return Err(Unknown::Outside("the formula is too large to decide".into()));

@@ -21,7 +21,7 @@ pub(super) struct Summarised<'a> {
 }
 
 /// The params that a helper reads, itself or through others, ascending.
-pub(crate) fn params_read(helper: &Helper, helpers: &[Helper]) -> Vec<usize> {
+pub fn params_read(helper: &Helper, helpers: &[Helper]) -> Vec<usize> {
     let called = helper.body.helpers_called(helpers).into_iter().map(|index| &helpers[index]);
     let exprs = called.chain([helper]).flat_map(|helper| helper.body.walk());
     let param = |expr: &Expr| match expr.kind {

@@ -7,8 +7,7 @@ use mexer_lang::{Budget, Int, Outcome, Period, Position, Rules};
 
 use crate::digits::Game;
 use crate::logic::{Lowered, Scope, Term, Translator, outside};
-use crate::referee::Referee;
-use crate::{Claim, Rule};
+use crate::{Claim, Referee, Rule};
 
 /// Parts are shifted together only in a split into this many or fewer.
 const MOST_JOINT_PARTS: usize = 3;
@@ -27,7 +26,7 @@ pub(super) struct Heap<'a> {
 
 impl<'a> Heap<'a> {
     pub fn new(rules: &'a Rules, claim: &Claim, budget: &'a Budget) -> Lowered<Self> {
-        if !super::applies(rules) {
+        if !rules.all_ints() || rules.variables.len() != 1 || rules.param_count > 0 {
             return outside("a period of several numbers");
         }
         let mut t = Translator::new(rules, budget, Numeration::BINARY);

@@ -8,61 +8,24 @@
 mod cuts;
 mod heap;
 mod rare;
-mod search;
 mod table;
 
 use mexer_lang::{Budget, Evaluator, Formula, Int, Outcome, Period, Position, Rules};
-use serde::{Deserialize, Serialize};
-
-pub(crate) use search::prove;
 
 use crate::logic::{Lowered, outside};
-use crate::verdict::Attempt;
-use crate::{Certificate, Claim, Flaw, Measure, Method, Refutation, Rule, Theorem, Unknown};
+use crate::obligation::{self, NO_FAULTS};
+use crate::{
+    Attempt, Certificate, Claim, Flaw, Measure, Method, Recurrence, Refutation, Rule, Theorem,
+    Unknown,
+};
 use heap::Heap;
 use table::{Moves, Table};
 
-/// The longest table.
-const MOST_HEAPS: usize = 1 << 25;
 /// Its values, its rare heaps, the cycle, and room for each to double.
 const BYTES_PER_HEAP: usize = 32;
 
-/// How the values of one heap repeat: Grundy values if they are claimed or a move splits, else
-/// outcomes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Recurrence {
-    /// The values repeat from this heap on.
-    pub start: usize,
-    /// They repeat with this period.
-    pub period: usize,
-    /// A multiple of the period, which the moves follow too.
-    pub shift: usize,
-    /// From here on, a heap and the one larger by `shift` have matching moves.
-    pub threshold: usize,
-}
-
-/// Whether a position is one heap.
-pub(crate) fn applies(rules: &Rules) -> bool {
-    rules.all_ints() && rules.variables.len() == 1 && rules.param_count == 0
-}
-
-/// Verifies a certificate whose method is [`Method::Period`].
-pub(crate) fn check(
-    rules: &Rules,
-    claim: &Claim,
-    measure: &Measure,
-    hints: Recurrence,
-    budget: &Budget,
-) -> Attempt<Theorem> {
-    let mut prover = Prover::new(rules, claim, budget)?;
-    if !matches!(measure, Measure::Falls(_)) || measure.to_string() != *rules.variables[0].name {
-        return Err(Unknown::NoMeasure.into());
-    }
-    prover.verify(hints)
-}
-
-struct Prover<'a> {
+/// A claim about a game of one heap, in which nothing goes wrong and every move shrinks the heap.
+pub struct OneHeap<'a> {
     rules: &'a Rules,
     claim: &'a Claim,
     budget: &'a Budget,
@@ -74,14 +37,35 @@ fn invalid<T>(reason: String) -> Attempt<T> {
     Err(Unknown::Invalid(reason).into())
 }
 
-impl<'a> Prover<'a> {
-    fn new(rules: &'a Rules, claim: &'a Claim, budget: &'a Budget) -> Lowered<Self> {
+impl<'a> OneHeap<'a> {
+    /// The longest table.
+    pub const MOST_HEAPS: usize = 1 << 25;
+
+    pub(crate) fn new(rules: &'a Rules, claim: &'a Claim, budget: &'a Budget) -> Lowered<Self> {
         let heap = Heap::new(rules, claim, budget)?;
         let moves = Moves::new(&heap, rules.splits() || matches!(claim, Claim::Grundy(_)))?;
         Ok(Self { rules, claim, budget, heap, moves })
     }
 
-    fn verify(&mut self, hints: Recurrence) -> Attempt<Theorem> {
+    /// Shows `go_on` ever more true values, each held against the claim, until it returns false or
+    /// the evaluator has taken `steps`.
+    pub fn tabulate(&self, steps: u64, mut go_on: impl FnMut(&[u16]) -> bool) -> Attempt<()> {
+        let mut table = Table::new(&self.moves, self.budget);
+        table.evaluator.allow_steps(steps);
+        while go_on(&table.values) {
+            self.grow(&mut table, None)?;
+        }
+        Ok(())
+    }
+
+    /// A test of whether the moves from each heap past a threshold match those `shift` further on.
+    pub fn matching(&self, period: Period, shift: usize) -> impl Fn(usize) -> Lowered<bool> {
+        let mismatches = self.heap.mismatches(period, shift);
+        move |threshold| Ok(self.heap.first_from(threshold, &mismatches)?.is_none())
+    }
+
+    /// The theorem, if the values repeat in this way.
+    pub fn verify(&mut self, hints: Recurrence) -> Attempt<Theorem> {
         let Recurrence { start, period: length, shift, threshold } = hints;
         let period = Period { start, length };
         self.require_fit(hints)?;
@@ -114,7 +98,7 @@ impl<'a> Prover<'a> {
                     .into(),
             );
         }
-        if threshold.saturating_add(shift) > MOST_HEAPS {
+        if threshold.saturating_add(shift) > Self::MOST_HEAPS {
             return Ok(outside("so long a table")?);
         }
         self.budget.check_memory((threshold + shift) * BYTES_PER_HEAP)?;
@@ -187,9 +171,10 @@ impl<'a> Prover<'a> {
         let Recurrence { start, period, shift, threshold } = hints;
         let n = &self.rules.variables[0].name;
         let size = Formula::function(self.rules, n, &[]).map_err(|_| Unknown::NoMeasure)?;
+        let (claim, measure) = (self.claim.clone(), Measure::Falls(vec![size]));
         let steps = vec![
-            "No run-time error can happen.".into(),
-            format!("The measure {n} falls with every move, so every play ends."),
+            NO_FAULTS.into(),
+            obligation::of_measure(self.rules, claim.valuation(), &measure)?,
             format!(
                 "For {n} < {}, search confirms the rule, and the period {period} from {n} = {start}.",
                 threshold + shift
@@ -199,7 +184,6 @@ impl<'a> Prover<'a> {
                  rule repeats. So both go on for ever."
             ),
         ];
-        let (claim, measure) = (self.claim.clone(), Measure::Falls(vec![size]));
         Ok(Theorem::new(
             self.rules,
             Certificate { claim, measure, method: Method::Period(hints) },

@@ -6,18 +6,23 @@
 
 use std::ops::{ControlFlow, Range};
 
-use mexer_lang::{Budget, EvalError, Evaluator, Outcome, Period, Position, Rules, Value};
+use mexer_lang::{Budget, EvalError, Evaluator, Fuel, Outcome, Period, Position, Rules, Value};
 
 use super::cuts::Cut;
 use super::heap::Heap;
 use super::rare::Rare;
 use crate::Unknown;
 use crate::logic::{Lowered, outside};
+use crate::obligation::best;
 
 /// This many pairs of a cut are always listed, which finds most values.
 const FIRST_PAIRS: usize = 48;
 /// Pairs are scanned in blocks of this many, without a branch.
 const BLOCK: usize = 64;
+/// Besides the steps of the evaluator.
+const FUEL_PER_HEAP: Fuel = Fuel(300);
+const FUEL_PER_PAIR: Fuel = Fuel(2);
+const FUEL_PER_BLOCK: Fuel = Fuel(20);
 
 /// The rules, as the table reads them.
 pub(super) struct Moves {
@@ -87,7 +92,7 @@ impl<'a> Table<'a> {
     pub fn grow(&mut self, period: Option<Period>) -> Lowered<Option<u16>> {
         let n = self.values.len();
         if n.is_multiple_of(64) {
-            self.budget.check()?;
+            self.budget.spend(FUEL_PER_HEAP * 64)?;
         }
         let value =
             self.solve(n, period).map_err(|e| Unknown::evaluating(&Position::of_ints([n]), e))?;
@@ -126,13 +131,7 @@ impl<'a> Table<'a> {
             return Ok(Some(self.mex(n, period)));
         }
         let reaches = |outcome| self.reached[usize::from(value_of(outcome))] == n + 1;
-        let outcome = match OUTCOMES.map(reaches) {
-            [true, _, _] => Outcome::Win,
-            [_, _, true] => Outcome::Draw,
-            [_, true, _] => Outcome::Lose,
-            _ => self.moves.listed.stuck(),
-        };
-        Ok(Some(value_of(outcome).into()))
+        Ok(Some(value_of(best(reaches).unwrap_or(self.moves.listed.stuck())).into()))
     }
 
     /// The least value that neither a listed move nor a cut reaches.
@@ -153,7 +152,8 @@ impl<'a> Table<'a> {
     /// Marks the values of some pairs with this sum, among them all that need a rare part.
     /// Returns the smaller parts of the pairs that are left to scan.
     fn list_pairs(&mut self, cut: &Cut, sum: usize, period: Option<Period>) -> Range<usize> {
-        let Self { values, reached, rare, .. } = self;
+        let Self { values, reached, rare, budget, .. } = self;
+        budget.charge(FUEL_PER_PAIR.times(FIRST_PAIRS + rare.heaps.len()));
         let mut end = if cut.halves { sum / 2 + 1 } else { sum.div_ceil(2) };
         if let Some(Period { start, length }) = period {
             // Past this, a period can be moved from the smaller part to the larger.
@@ -179,8 +179,15 @@ impl<'a> Table<'a> {
             return false;
         }
         let larger = &self.values[sum + 1 - smaller.end..=sum - smaller.start];
-        self.values[smaller].chunks(BLOCK).zip(larger.rchunks(BLOCK)).any(|(lows, highs)| {
-            lows.iter().zip(highs.iter().rev()).fold(false, |found, (a, b)| found | (a ^ b == xor))
-        })
+        let mut blocks = 0;
+        let found =
+            self.values[smaller].chunks(BLOCK).zip(larger.rchunks(BLOCK)).any(|(lows, highs)| {
+                blocks += 1;
+                lows.iter()
+                    .zip(highs.iter().rev())
+                    .fold(false, |found, (a, b)| found | (a ^ b == xor))
+            });
+        self.budget.charge(FUEL_PER_BLOCK * blocks);
+        found
     }
 }

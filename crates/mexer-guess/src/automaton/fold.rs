@@ -51,7 +51,7 @@ pub(super) fn learn(
     if !fits(&folded, grid, budget)? {
         return Ok(None);
     }
-    let stop = || budget.check().is_err();
+    let stop = |work| budget.spend(mexer_lang::Fuel(work)).is_err();
     let limits = Limits::new(&stop);
     let minimal = folded.minimise(&limits).ok();
     let result = minimal

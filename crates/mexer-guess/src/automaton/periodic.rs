@@ -44,7 +44,9 @@ pub(super) fn learn(grid: &Grid, budget: &Budget) -> Result<Option<Automaton>, E
     if !fits(&automaton, grid, budget)? {
         return Ok(None);
     }
-    let minimal = automaton.minimise(&Limits::new(&|| budget.check().is_err())).ok();
+    let minimal = automaton
+        .minimise(&Limits::new(&|work| budget.spend(mexer_lang::Fuel(work)).is_err()))
+        .ok();
     budget.check().map(|()| minimal)
 }
 

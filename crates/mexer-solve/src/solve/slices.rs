@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use mexer_check::{Claim, Rule, Verdict};
 use mexer_lang::{Budget, Evaluator, Position, Rules, Value};
-use mexer_prove::{prove, prove_lengths};
+use mexer_prove::prove;
 
 const LARGEST_PARAM: usize = 40;
 const TRIED_POSITIONS: usize = 2_000;
-const LONGEST: usize = 12;
 /// Fewer slices than this say too little to be called a partial proof.
 const FEWEST: usize = 3;
 
@@ -33,12 +32,10 @@ pub(super) fn prove_slices(rules: &Rules, claim: &Claim, budget: &Budget) -> Sli
 }
 
 fn by_lengths(rules: &Rules, claim: &Claim, budget: &Budget) -> Slices {
-    match prove_lengths(rules, claim, LONGEST, budget) {
-        Ok(longest) => match longest.filter(|&longest| longest >= FEWEST) {
-            Some(longest) => Slices::Proved(format!("each length <= {longest}")),
-            None => Slices::Nothing,
-        },
-        Err(refutation) => Slices::Refuted {
+    match mexer_prove::prove_slices(rules, claim, budget) {
+        mexer_prove::Slices::Proved { theorem, .. } => Slices::Proved(theorem.scope()),
+        mexer_prove::Slices::Nothing { .. } => Slices::Nothing,
+        mexer_prove::Slices::Refuted(refutation) => Slices::Refuted {
             near: refutation.positions().cloned().collect(),
             why: refutation.explain(rules),
         },

@@ -50,10 +50,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         Format::Smtlib => mexer_prove::smtlib(&rules, theorem(&findings)?.certificate(), &budget)
             .map_err(cannot_export)?,
         Format::Latex => Editorial::new(&rules, &findings, &budget).latex(),
-        Format::Walnut => {
-            automaton(&rules, &findings, &budget)?.to_walnut().ok_or_else(too_wide)?
-        }
-        Format::Dot => automaton(&rules, &findings, &budget)?.to_dot().ok_or_else(too_wide)?,
+        Format::Walnut => mexer_prove::walnut(&rules, &automaton(&rules, &findings, &budget)?)
+            .ok_or_else(too_wide)?,
+        Format::Dot => mexer_prove::dot(&rules, &automaton(&rules, &findings, &budget)?)
+            .ok_or_else(too_wide)?,
     };
     match &args.output {
         Some(path) => files::write_whole(path, text.as_bytes())?,

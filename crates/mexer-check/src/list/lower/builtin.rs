@@ -5,8 +5,8 @@ use mexer_lang::{Builtin, Int, Type};
 use super::sequence::{Loop, Order, Piece};
 use super::{Lowerer, Sequence, Symbolic};
 use crate::list::term::{FoldOp, Term};
+use crate::list::text::can_overlap;
 use crate::logic::{Lowered, outside};
-use crate::text::can_overlap;
 
 impl Lowerer<'_> {
     /// `of` is the type of the first argument, and `ty` that of the result.

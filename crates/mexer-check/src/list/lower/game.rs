@@ -9,12 +9,12 @@ use super::clause::Owner;
 use super::{Lowerer, Scope, Sequence, Symbolic};
 use crate::Unknown;
 use crate::list::term::{Array, Term, Var, Vars};
+use crate::list::text::Letters;
 use crate::logic::{Lowered, outside};
-use crate::text::Letters;
 
 /// Which positions are meant.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::list) enum Shape {
+pub(crate) enum Shape {
     /// All of them.
     Any,
     /// Those whose lists and texts have these lengths, in the order of their declaration.

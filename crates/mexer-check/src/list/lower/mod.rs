@@ -8,20 +8,24 @@ mod clause;
 mod game;
 mod sequence;
 
-use mexer_lang::{ArithOp, Budget, Builtin, CompareOp, Expr, ExprKind, Helper, Slot, Type, Value};
+use mexer_lang::{
+    ArithOp, Budget, Builtin, CompareOp, Expr, ExprKind, Fuel, Helper, Slot, Type, Value,
+};
 
-pub(super) use game::{Case, Game, Shape};
+pub(crate) use game::Shape;
+pub(super) use game::{Case, Game};
 pub(super) use sequence::Sequence;
 
 use super::term::{FoldOp, Term, Vars};
 use crate::Unknown;
+use crate::list::text::Letters;
 use crate::logic::{Lowered, outside};
-use crate::text::Letters;
 
 /// The most expressions that one lowering visits, with helpers and loops written out.
 const MOST_STEPS: u32 = 50_000;
 /// How deep expressions and helpers may nest.
 const MOST_DEPTH: u32 = 150;
+const FUEL_PER_STEP: Fuel = Fuel(3_000);
 
 /// The value of an expression.
 #[derive(Clone, Debug)]
@@ -129,7 +133,7 @@ impl Lowerer<'_> {
     }
 
     fn value(&mut self, expr: &Expr, scope: &Scope<'_>) -> Lowered<Symbolic> {
-        self.budget.check()?;
+        self.budget.spend(FUEL_PER_STEP)?;
         if self.steps >= MOST_STEPS || self.depth >= MOST_DEPTH {
             return outside("a recursive helper, or so long a formula,");
         }

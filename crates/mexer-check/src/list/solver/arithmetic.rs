@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mexer_automata::{self as automata, Formula, Numeration};
-use mexer_lang::{ArithOp, Budget, Builtin, Int, Rules};
+use mexer_lang::{ArithOp, Budget, Builtin, Fuel, Int, Rules};
 
 use crate::list::term::{Node, Term, Var};
 use crate::logic::{self, Digits, Lowered, Translator, outside};
@@ -55,6 +55,9 @@ impl Model {
     }
 }
 
+/// What the solver spends on each subterm of a question, outside the automata.
+const FUEL_PER_TERM: Fuel = Fuel(2_000);
+
 /// Values that extend `fixed` and make the condition true, if there are any.
 pub(super) fn satisfy(
     condition: &Term,
@@ -62,7 +65,7 @@ pub(super) fn satisfy(
     rules: &Rules,
     budget: &Budget,
 ) -> Lowered<Option<Model>> {
-    budget.check()?;
+    budget.spend(FUEL_PER_TERM.times(condition.subterms().len()))?;
     let condition = fixed.apply(condition);
     if condition.is_false() {
         return Ok(None);

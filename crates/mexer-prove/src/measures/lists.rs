@@ -1,0 +1,147 @@
+//! Guesses measures for a game of lists or texts.
+
+use std::ops::ControlFlow;
+
+use mexer_check::{Measure, may_change, small_positions};
+use mexer_lang::{Budget, Evaluator, Formula, Fuel, Kind, Position, Rules};
+
+const SAMPLE_POSITIONS: usize = 150;
+const SAMPLE_MOVES: usize = 12;
+const SAMPLE_STEPS: u64 = 400;
+const MOST_FEATURES: usize = 24;
+const MOST_PROPOSALS: usize = 3;
+/// To hold a sum against one move.
+const FUEL_PER_TEST: Fuel = Fuel(5);
+/// To evaluate one feature, besides the steps of the evaluator.
+const FUEL_PER_VALUE: Fuel = Fuel(150);
+
+/// The values of the features at a position.
+type Point = Vec<i64>;
+/// Indices of features that are added up, and perhaps one that is subtracted.
+type Sum = (Vec<usize>, Option<usize>);
+
+/// A few measures that fall on all sample moves, the simplest first.
+pub(crate) fn of_lists(rules: &Rules, budget: &Budget) -> Vec<Measure> {
+    let (sizes, others) = feature_texts(rules);
+    let texts: Vec<&String> = sizes.iter().chain(&others).take(MOST_FEATURES).collect();
+    let parse = |text: &str| Formula::function(rules, text, &[]).ok();
+    let Some(features) = texts.iter().map(|text| parse(text)).collect::<Option<Vec<_>>>() else {
+        return Vec::new();
+    };
+    let steps = sample(rules, &features, budget);
+    let mut pool = pool(sizes.len().min(texts.len()), texts.len());
+    let mut measures = Vec::new();
+    while measures.len() < MOST_PROPOSALS
+        && budget.spend(FUEL_PER_TEST.times(pool.len() * steps.len())).is_ok()
+        && let Some(parts) = lexicographic(&pool, &steps)
+    {
+        pool.retain(|sum| Some(sum) != parts.last());
+        let text = |(added, less): &Sum| {
+            let sum = added.iter().map(|&i| texts[i].as_str()).collect::<Vec<_>>().join(" + ");
+            less.map_or(sum.clone(), |i| format!("{sum} - {}", texts[i]))
+        };
+        measures.extend(
+            parts.iter().map(|sum| parse(&text(sum))).collect::<Option<_>>().map(Measure::Falls),
+        );
+    }
+    measures
+}
+
+/// The sizes of what moves change, and then finer features.
+fn feature_texts(rules: &Rules) -> (Vec<String>, Vec<String>) {
+    let (mut sizes, mut others) = (Vec::new(), Vec::new());
+    let i = rules.fresh_name("i");
+    for (_, variable) in rules.variables.iter().enumerate().filter(|&(v, _)| may_change(rules, v)) {
+        let a = &variable.name;
+        let places = [i.clone(), format!("(len({a}) - {i})")];
+        match &variable.kind {
+            Kind::Int => sizes.push(a.to_string()),
+            Kind::Bag | Kind::List => {
+                sizes.extend([format!("sum({a})"), format!("len({a})")]);
+                let weighted =
+                    places.map(|place| format!("sum([{place} * {a}[{i}] for {i} in 0..len({a})])"));
+                others.extend(weighted.into_iter().filter(|_| variable.kind == Kind::List));
+            }
+            Kind::Text(letters) => {
+                sizes.push(format!("len({a})"));
+                let is_named = |letter: &&char| {
+                    letters.len() <= 3 || rules.text().contains(&format!("\"{letter}\""))
+                };
+                for letter in letters.iter().filter(is_named) {
+                    let letter = mexer_lang::Value::text(&letter.to_string());
+                    others.push(format!("count({a}, {letter})"));
+                    others.extend(places.iter().map(|place| {
+                        format!("sum([{place} for {i} in 0..len({a}) if {a}[{i}] == {letter}])")
+                    }));
+                }
+            }
+        }
+    }
+    others.sort_by_key(String::len);
+    (sizes, others)
+}
+
+/// Sums of features, the simplest first.
+fn pool(sizes: usize, features: usize) -> Vec<Sum> {
+    let pairs = |end: usize| (0..end).flat_map(|b| (0..b).map(move |a| vec![a, b]));
+    let mut added: Vec<_> = (0..sizes).map(|i| vec![i]).chain(pairs(sizes)).collect();
+    added.extend((sizes > 2).then(|| (0..sizes).collect()));
+    let mut pool: Vec<Sum> = added.into_iter().map(|sum| (sum, None)).collect();
+    pool.extend(pairs(sizes).flat_map(|two| [0, 1].map(|i| (vec![two[i]], Some(two[1 - i])))));
+    let finer =
+        (sizes..features).map(|i| vec![i]).chain(pairs(features).filter(|two| two[1] >= sizes));
+    pool.extend(finer.map(|sum| (sum, None)));
+    pool
+}
+
+/// The features before and after some moves.
+fn sample(rules: &Rules, features: &[Formula], budget: &Budget) -> Vec<(Point, Point)> {
+    let mut evaluator = Evaluator::new(rules, budget);
+    let mut steps = Vec::new();
+    for position in small_positions(rules, SAMPLE_POSITIONS, budget) {
+        evaluator.allow_steps(SAMPLE_STEPS);
+        let mut targets = Vec::new();
+        if matches!(evaluator.ending(&position), Ok(None)) {
+            // The moves before an error are still moves.
+            let _ = evaluator.for_each_move(&position, |played| {
+                targets.extend(played.to);
+                ControlFlow::<()>::Continue(())
+            });
+        }
+        let mut point = |position: &Position| -> Option<Point> {
+            evaluator.allow_steps(SAMPLE_STEPS);
+            budget.charge(FUEL_PER_VALUE.times(features.len()));
+            let value = |feature| {
+                evaluator.number(feature, position).ok().filter(|n| n.bits() < 48)?.to_i64()
+            };
+            features.iter().map(value).collect()
+        };
+        let Some(before) = point(&position) else { continue };
+        let spread = targets.iter().step_by(targets.len() / SAMPLE_MOVES + 1);
+        steps.extend(spread.filter_map(|to| Some((before.clone(), point(to)?))));
+    }
+    steps
+}
+
+/// Each part never grows on the moves that are left, and falls on as many as possible.
+fn lexicographic(pool: &[Sum], steps: &[(Point, Point)]) -> Option<Vec<Sum>> {
+    let value = |(added, less): &Sum, point: &Point| {
+        added.iter().map(|&i| point[i]).sum::<i64>() - less.map_or(0, |i| point[i])
+    };
+    let drop = |sum: &Sum, (from, to): &(Point, Point)| value(sum, from) - value(sum, to);
+    let is_natural = |sum: &&Sum| steps.iter().all(|(from, _)| value(sum, from) >= 0);
+    let pool: Vec<&Sum> = pool.iter().filter(is_natural).collect();
+    let mut left: Vec<_> = steps.iter().collect();
+    let mut parts = Vec::new();
+    while parts.is_empty() || !left.is_empty() {
+        let steady =
+            pool.iter().copied().filter(|sum| left.iter().all(|step| drop(sum, step) >= 0));
+        let unmoved = |sum: &&Sum| left.iter().filter(|step| drop(sum, step) == 0).count();
+        let best = steady
+            .min_by_key(unmoved)
+            .filter(|best| left.is_empty() || unmoved(best) < left.len())?;
+        left.retain(|step| drop(best, step) == 0);
+        parts.push(best.clone());
+    }
+    Some(parts)
+}
