@@ -25,7 +25,7 @@ pub fn read_tests(rules: &Rules, text: &str, budget: &Budget) -> Result<Vec<Test
 
 /// The file that holds `tests`, which must share their header and, without `cases`, `many` or
 /// `until_zeros`, be just one.
-pub fn write_tests(input: &Input, tests: &[Test]) -> String {
+pub fn write_tests(rules: &Rules, input: &Input, tests: &[Test]) -> String {
     let mut text = String::new();
     if let Some(first) = tests.first() {
         write_items(&mut text, &input.header, first);
@@ -37,10 +37,34 @@ pub fn write_tests(input: &Input, tests: &[Test]) -> String {
         write_items(&mut text, &input.test, test);
     }
     if matches!(input.repeat, Repeat::UntilZeros) {
-        let singles = input.test.iter().filter(|read| matches!(read, Read::One(_)));
-        let _ = writeln!(text, "{}", singles.map(|_| "0").collect::<Vec<_>>().join(" "));
+        write_items(&mut text, &input.test, &terminator(rules, input, tests.first()));
+        text.truncate(text.trim_end().len());
+        text.push('\n');
     }
     text
+}
+
+/// The test of zeros that ends the input. The header and the zeros give the lengths of its lists.
+fn terminator(rules: &Rules, input: &Input, first: Option<&Test>) -> Test {
+    let mut test = first.cloned().unwrap_or_else(|| vec![Value::int(0); input.fields.len()]);
+    let zero = |field: usize| match input.fields[field].ty.element() {
+        Some(Type::Text) => Value::text("0"),
+        _ => Value::int(0),
+    };
+    for read in &input.test {
+        match read {
+            Read::One(field) => test[*field] = zero(*field),
+            Read::Rows { columns, count } => {
+                let count =
+                    Evaluator::new(rules, &Budget::unlimited()).expr(count, &[], &test, &[]);
+                let count = count.ok().and_then(|count| count.as_int()?.to_usize()).unwrap_or(0);
+                for &field in columns {
+                    test[field] = Value::List(vec![zero(field); count.min(limits::LENGTH)].into());
+                }
+            }
+        }
+    }
+    test
 }
 
 /// Numbers share a line; a word, a list and each row of several lists get their own.

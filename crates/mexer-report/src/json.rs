@@ -1,11 +1,12 @@
 //! Results as JSON. Integers are decimal strings, so that no reader rounds them.
 
-use mexer_check::{Case, Theorem};
-use mexer_guess::Advice;
-use mexer_lang::{Formula, Move, Rules, Value};
-use serde_json::{Map, Value as Json, json};
+use mexer_check::Theorem;
+use mexer_lang::{Formula, Rules, Value};
+use mexer_solve::solve;
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
 
-use mexer_solve::solve::{Answer, Findings, Strategy};
+type Object = Map<String, Json>;
 
 /// A value of the language.
 pub fn value(of: &Value) -> Json {
@@ -17,46 +18,33 @@ pub fn value(of: &Value) -> Json {
     }
 }
 
-fn object<'a>(names: impl Iterator<Item = &'a str>, values: &[Value]) -> Json {
-    Json::Object(names.map(String::from).zip(values.iter().map(value)).collect::<Map<_, _>>())
+fn object<'a>(names: impl Iterator<Item = &'a str>, values: &[Value]) -> Object {
+    names.map(String::from).zip(values.iter().map(value)).collect()
+}
+
+fn to_json(record: impl Serialize) -> Json {
+    serde_json::to_value(record).expect("every key is a string")
 }
 
 /// A position with its params.
 pub fn position(rules: &Rules, values: &[Value]) -> Json {
-    object(rules.variables.iter().map(|variable| &*variable.name), values)
+    object(rules.variables.iter().map(|variable| &*variable.name), values).into()
 }
 
 /// A move. Its results leave out the params, which no move changes.
-pub fn played(rules: &Rules, played: &Move) -> Json {
+pub fn played(rules: &Rules, played: &mexer_lang::Move) -> Json {
     let rule = &rules.moves[played.rule];
     let names = || rules.position_variables().iter().map(|variable| &*variable.name);
-    json!({
-        "name": rule.name.as_deref(),
-        "with": object(rule.choices().map(|name| &**name), &played.choice),
-        "to": played.to.iter().map(|part| object(names(), &part[rules.param_count..])).collect::<Json>(),
+    to_json(Move {
+        name: rule.name.as_deref(),
+        with: object(rule.choices().map(|name| &**name), &played.choice),
+        to: played.to.iter().map(|part| object(names(), &part[rules.param_count..])).collect(),
     })
 }
 
 /// One rule with its status.
-pub fn answer(answer: &Answer) -> Json {
-    let text = |formula: &Option<Formula>| formula.as_ref().map(Formula::to_string);
-    let defs = |formula: &Option<Formula>| formula.as_ref().map(|formula| formula.defs().to_vec());
-    let mut object = json!({
-        "status": answer.status.to_string(),
-        "formula": text(&answer.formula),
-        "defs": defs(&answer.formula).or(defs(&answer.tested_formula)).unwrap_or_default(),
-    });
-    let optional = json!({
-        "tested_formula": text(&answer.tested_formula),
-        "period": answer.period.map(|period| period.length),
-        "preperiod": answer.period.map(|period| period.start),
-        "automaton": answer.automaton,
-        "scope": answer.scope,
-        "evidence": answer.evidence,
-        "reason": answer.reason,
-    });
-    extend(&mut object, optional);
-    object
+pub fn answer(answer: &solve::Answer) -> Json {
+    to_json(Answer::of(answer))
 }
 
 /// Adds the entries of `optional` that are not null.
@@ -67,40 +55,143 @@ pub fn extend(object: &mut Json, optional: Json) {
 }
 
 /// All that `solve` found.
-pub fn findings(rules: &Rules, findings: &Findings) -> Json {
-    let fixed = rules.fixed.iter().map(|(name, fixed)| (name.to_string(), value(fixed)));
-    let mut object =
-        json!({"losing": answer(&findings.losing), "grundy": answer(&findings.grundy)});
-    let optional = json!({
-        "set": (!rules.fixed.is_empty()).then(|| fixed.collect::<Map<_, _>>()),
-        "drawn": findings.drawn.as_ref().map(answer),
-        "judge": findings.judge.as_ref().map(answer),
-        "judge_drawn": findings.answerer.as_ref().and_then(|answerer| answerer.drawn.as_ref()).map(answer),
-        "strategy": findings.strategy.as_ref().map(|found| strategy(rules, found)),
-        "advice": findings.advice.as_ref().map(|found| advice(rules, found)),
-    });
-    extend(&mut object, optional);
-    object["measure"] = json!(findings.theorem().map(Theorem::measure));
-    object
+pub fn findings(rules: &Rules, findings: &solve::Findings) -> Json {
+    let judge_drawn = findings.answerer.as_ref().and_then(|answerer| answerer.drawn.as_ref());
+    to_json(Findings {
+        losing: Answer::of(&findings.losing),
+        grundy: Answer::of(&findings.grundy),
+        set: rules.fixed.iter().map(|(name, fixed)| (name.to_string(), value(fixed))).collect(),
+        drawn: findings.drawn.as_ref().map(Answer::of),
+        judge: findings.judge.as_ref().map(Answer::of),
+        judge_drawn: judge_drawn.map(Answer::of),
+        strategy: findings.strategy.as_ref().map(|strategy| Strategy::of(rules, strategy)),
+        advice: findings.advice.as_ref().map(|advice| Advice::of(rules, advice)),
+        measure: findings.theorem().map(Theorem::measure).map(String::from),
+    })
 }
 
-fn strategy(rules: &Rules, strategy: &Strategy) -> Json {
-    let case = |case: &Case| {
-        let rule = &rules.moves[case.rule];
-        let with = rule
-            .choices()
-            .zip(&case.choices)
-            .map(|(name, value)| (name.to_string(), json!(value.to_string())));
-        json!({"when": case.when.to_string(), "move": case.rule, "name": rule.name.as_deref(), "with": with.collect::<Map<_, _>>()})
-    };
-    json!({"status": "proved", "cases": strategy.cases.iter().map(case).collect::<Json>()})
+#[derive(Serialize)]
+struct Move<'a> {
+    name: Option<&'a str>,
+    with: Object,
+    to: Vec<Object>,
 }
 
-fn advice(rules: &Rules, advice: &Advice) -> Json {
-    let positions =
-        |all: &[Vec<Value>]| all.iter().map(|values| position(rules, values)).collect::<Json>();
-    let nearest = advice.nearest.as_ref().map(|nearest| {
-        json!({"formula": nearest.formula.to_string(), "defs": nearest.formula.defs(), "exceptions": positions(&nearest.exceptions)})
-    });
-    json!({"losing": positions(&advice.smallest), "nearest": nearest, "features": advice.features, "irrelevant": advice.irrelevant})
+#[derive(Serialize)]
+struct Findings<'a> {
+    losing: Answer<'a>,
+    grundy: Answer<'a>,
+    #[serde(skip_serializing_if = "Map::is_empty")]
+    set: Object,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    drawn: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    judge: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    judge_drawn: Option<Answer<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strategy: Option<Strategy<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    advice: Option<Advice<'a>>,
+    measure: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    status: String,
+    formula: Option<String>,
+    defs: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tested_formula: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    period: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    preperiod: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    automaton: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scope: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'a str>,
+}
+
+impl<'a> Answer<'a> {
+    fn of(answer: &'a solve::Answer) -> Self {
+        let (formula, tested) = (answer.formula.as_ref(), answer.tested_formula.as_ref());
+        Self {
+            status: answer.status.to_string(),
+            formula: formula.map(Formula::to_string),
+            defs: formula.or(tested).map(|formula| formula.defs().to_vec()).unwrap_or_default(),
+            tested_formula: tested.map(Formula::to_string),
+            period: answer.period.map(|period| period.length),
+            preperiod: answer.period.map(|period| period.start),
+            automaton: answer.automaton.as_deref(),
+            scope: answer.scope.as_deref(),
+            evidence: answer.evidence.as_deref(),
+            reason: answer.reason.as_deref(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Strategy<'a> {
+    status: &'static str,
+    cases: Vec<Case<'a>>,
+}
+
+#[derive(Serialize)]
+struct Case<'a> {
+    when: String,
+    r#move: usize,
+    name: Option<&'a str>,
+    with: Object,
+}
+
+impl<'a> Strategy<'a> {
+    fn of(rules: &'a Rules, strategy: &solve::Strategy) -> Self {
+        let case = |case: &mexer_check::Case| {
+            let rule = &rules.moves[case.rule];
+            let values = case.choices.iter().map(|value| value.to_string().into());
+            Case {
+                when: case.when.to_string(),
+                r#move: case.rule,
+                name: rule.name.as_deref(),
+                with: rule.choices().map(ToString::to_string).zip(values).collect(),
+            }
+        };
+        Self { status: "proved", cases: strategy.cases.iter().map(case).collect() }
+    }
+}
+
+#[derive(Serialize)]
+struct Advice<'a> {
+    losing: Vec<Json>,
+    nearest: Option<Nearest>,
+    features: &'a [String],
+    irrelevant: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Nearest {
+    formula: String,
+    defs: Vec<String>,
+    exceptions: Vec<Json>,
+}
+
+impl<'a> Advice<'a> {
+    fn of(rules: &Rules, advice: &'a mexer_guess::Advice) -> Self {
+        let positions = |all: &[Vec<Value>]| all.iter().map(|at| position(rules, at)).collect();
+        Self {
+            losing: positions(&advice.smallest),
+            nearest: advice.nearest.as_ref().map(|nearest| Nearest {
+                formula: nearest.formula.to_string(),
+                defs: nearest.formula.defs().to_vec(),
+                exceptions: positions(&nearest.exceptions),
+            }),
+            features: &advice.features,
+            irrelevant: &advice.irrelevant,
+        }
+    }
 }

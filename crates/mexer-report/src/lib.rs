@@ -5,6 +5,7 @@
 pub mod editorial;
 pub mod json;
 mod markup;
+pub mod origin;
 pub mod plot;
 pub mod report;
 pub mod tabular;

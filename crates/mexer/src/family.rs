@@ -1,15 +1,19 @@
 //! Families of games that are named by a code: `octal:0.77` and `subtract:2,5,7`.
 
-use mexer_lang::{Error, Int, plain_char};
+use mexer_lang::{Budget, Error, Fuel, Int, Value, plain_char};
 
 const ONE_HEAP_INPUT: &str = "\ninput n\n";
+/// The most amounts that one range may stand for.
+const LONGEST_RANGE: usize = 10_000;
 
 /// The rules of a family member; `None` if `name` belongs to no family.
 pub fn rules_text(name: &str) -> Option<Result<String, Error>> {
-    let name: String = name.chars().map(plain_char).filter(|&c| c != ' ').collect();
-    match name.split_once(':')? {
-        ("octal", code) => Some(octal(code)),
-        ("subtract", amounts) => Some(subtract(amounts)),
+    // Books write the point of an octal code raised.
+    let name: String = name.chars().map(|c| if c == '·' { '.' } else { plain_char(c) }).collect();
+    let (family, member) = name.split_once(':')?;
+    match family.trim().to_lowercase().as_str() {
+        "octal" => Some(octal(member.trim())),
+        "subtract" | "subtraction" => Some(subtract(member.trim())),
         _ => None,
     }
 }
@@ -42,14 +46,77 @@ fn octal(code: &str) -> Result<String, Error> {
     Ok(text + ONE_HEAP_INPUT)
 }
 
-fn subtract(amounts: &str) -> Result<String, Error> {
-    let read = |amount: &str| match Int::parse(amount) {
-        Some(n) if n > Int::ZERO => Ok(n.to_string()),
-        _ => Err(Error::new(format!("`{amount}` is not an amount to subtract"))
-            .hint("list positive integers, as in `subtract:2,5,7`")),
-    };
-    let amounts = amounts.split(',').map(read).collect::<Result<Vec<_>, _>>()?.join(", ");
+/// Commas, semicolons or spaces part the amounts, and brackets may enclose them all.
+fn subtract(list: &str) -> Result<String, Error> {
+    let unbracketed = [('{', '}'), ('[', ']'), ('(', ')')]
+        .into_iter()
+        .find_map(|(open, close)| list.strip_prefix(open)?.strip_suffix(close));
+    let list = unbracketed.unwrap_or(list).trim();
+    let mut amounts = Vec::new();
+    for group in list.strip_suffix(',').unwrap_or(list).split([',', ';']) {
+        if group.trim().is_empty() {
+            return Err(not_amounts("an amount to subtract is missing".into()));
+        }
+        for item in group.split_whitespace() {
+            amounts.extend(item_amounts(item)?.iter().map(Int::to_string));
+        }
+    }
+    let amounts = amounts.join(", ");
     Ok(format!(
         "# Take one of {amounts} from a heap.\nposition n\nmove take for t in [{amounts}]: n -= t\n{ONE_HEAP_INPUT}"
     ))
+}
+
+fn not_amounts(message: String) -> Error {
+    Error::new(message).hint("list positive integers, as in `subtract:2,5,7` or `subtract:1..=4`")
+}
+
+/// An amount, or a range with its end. `1..4` and `1-4` are refused: people mean either by them.
+fn item_amounts(item: &str) -> Result<Vec<Int>, Error> {
+    let (first, last) = item.split_once("..=").unwrap_or((item, item));
+    let Some((first, last)) = amount(first).zip(amount(last)) else {
+        return Err(not_amounts(format!("`{item}` is not an amount to subtract")));
+    };
+    match (&last - &first).to_usize() {
+        Some(more) if more < LONGEST_RANGE => Ok((0..=more).map(|i| &first + &i.into()).collect()),
+        _ => Err(Error::new(format!("`{item}` must hold from 1 to {LONGEST_RANGE} amounts"))
+            .hint("for a longer range, use `take-1-to-k` or a .game file")),
+    }
+}
+
+/// `7`, `1e6` or `2**20`. A leading zero is refused, since `1,024` would be two amounts.
+fn amount(text: &str) -> Option<Int> {
+    let is_number = text.starts_with(|c| matches!(c, '1'..='9'))
+        && text.chars().all(|c| c.is_ascii_digit() || "_eE*".contains(c));
+    let budget = Budget::unlimited().limited(Fuel::millis(1_000));
+    let evaluate = || match mexer_lang::constant("amount", text, &budget) {
+        Ok(Value::Int(n)) => Some(n),
+        _ => None,
+    };
+    is_number.then(|| Int::parse(text).or_else(evaluate))?.filter(|n| *n > Int::ZERO)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::rules_text;
+
+    #[test]
+    fn each_way_to_type_a_member_gives_its_game() {
+        let text = |name: &str| rules_text(name).unwrap().unwrap();
+        for list in ["2 5 7", " 2, 5, 7,", "{2, 5, 7}", "[2;5;7]", "2,5\t7", "２、５　７"] {
+            assert_eq!(text(&format!("Subtract :{list}")), text("subtract:2,5,7"), "{list}");
+        }
+        assert_eq!(text("subtract:1..=3 2**3 1e2"), text("subtract:1,2,3,8,100"));
+        assert_eq!(text("octal: 0·77"), text("octal:0.77"));
+    }
+
+    #[test]
+    fn what_could_mean_two_games_is_refused() {
+        let lists =
+            ["", "2,,5", "1,024", "1 000", "1..4", "1-4", "2 +3", "2^3", "2.5", "4..=1", "1..=1e9"];
+        let names = lists.map(|list| format!("subtract:{list}"));
+        for name in names.iter().map(String::as_str).chain(["octal:0.7 7", "octal:0,77"]) {
+            assert!(rules_text(name).unwrap().is_err(), "{name}");
+        }
+    }
 }

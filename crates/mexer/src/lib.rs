@@ -42,7 +42,7 @@ pub use library::{Answer, FnGame, Game, Language, Move, Outcome, Rule, Solution,
 #[doc(hidden)]
 pub use mexer_emit as emit;
 #[doc(hidden)]
-pub use mexer_report::{editorial, json, plot, report, tabular};
+pub use mexer_report::{editorial, json, origin, plot, report, tabular};
 pub use mexer_solve::{Error, Status};
 #[doc(hidden)]
 pub use mexer_solve::{ask, judge, solve};

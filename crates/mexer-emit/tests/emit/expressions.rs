@@ -219,7 +219,8 @@ fn check(seed: u64, bits: u64, letter: char, int_type: &str) {
             let wrong = if truth { value.is_zero() } else { round == 0 };
             (test[0], test[1]) =
                 (Value::int(branches.len()), Value::Int(&value + &i32::from(wrong).into()));
-            let file = mexer_solve::judge::write_tests(rules.input.as_ref().unwrap(), &[test]);
+            let file =
+                mexer_solve::judge::write_tests(&rules, rules.input.as_ref().unwrap(), &[test]);
             input += &(file.replace('\n', " ") + "\n");
             expected += if wrong { "First\n" } else { "Second\n" };
         }

@@ -88,8 +88,9 @@ pub fn assert_agrees(rules: &Rules, method: &Method, reference: Method, tests: &
     let mut answer = |test: &Test| {
         format!("{}\n", rules.output.of(judge.outcome(test, &Budget::unlimited()).unwrap()))
     };
-    let file =
-        |tests: &[Test]| (write_tests(input, tests), tests.iter().map(&mut answer).collect());
+    let file = |tests: &[Test]| {
+        (write_tests(rules, input, tests), tests.iter().map(&mut answer).collect())
+    };
     let files: Vec<(String, String)> = tests.chunks(size).map(file).collect();
     for language in Language::ALL {
         let program = Program::new(rules, method, language);

@@ -1,5 +1,7 @@
 //! States each rule that was found, with the status that it has earned.
 
+use std::collections::BTreeMap;
+
 use mexer_automata::{Automaton, Numeration};
 use mexer_check::{Claim, Rule};
 use mexer_lang::{Formula, Nimber, Outcome, Periodic, Rules, Value};
@@ -9,6 +11,8 @@ use super::document::{Block, Document, code, message, series};
 use mexer_solve::Status;
 use mexer_solve::solve::{Answer, Findings};
 
+/// The most transitions that a table lists.
+const MOST_TRANSITIONS: usize = 400;
 /// The most values of a period that are listed.
 const MOST_VALUES: usize = 240;
 
@@ -193,7 +197,7 @@ fn automaton(document: &mut Document, rules: &Rules, automaton: &Automaton, open
     document.say(format!(
         "The proof is only an automaton: no formula for it is proved. {opening} Write {names} {digits}, most significant digit first.{together} Start in state 0.",
     ));
-    match (Diagram::of(automaton), diagram::transitions(automaton)) {
+    match (Diagram::of(automaton), transitions(automaton)) {
         (Some(diagram), _) => {
             document.say(diagram.legend());
             document.add(Block::Automaton(diagram));
@@ -208,4 +212,21 @@ fn automaton(document: &mut Document, rules: &Rules, automaton: &Automaton, open
             code("mexer export --to dot")
         )),
     }
+}
+
+/// The automaton as a table, unless that is too long.
+fn transitions(automaton: &Automaton) -> Option<Block> {
+    let arrows = diagram::arrows(automaton)?;
+    let count: usize = arrows.values().flat_map(BTreeMap::values).map(Vec::len).sum();
+    let line = |(state, arrows): (&usize, &BTreeMap<usize, Vec<String>>)| {
+        let arrows = arrows
+            .iter()
+            .map(|(target, letters)| format!("{} to {target}", code(letters.join(" "))));
+        format!(
+            "State {state}, with output {}: {}",
+            automaton.output(*state),
+            arrows.collect::<Vec<_>>().join("; ")
+        )
+    };
+    (count <= MOST_TRANSITIONS).then(|| Block::List(arrows.iter().map(line).collect()))
 }

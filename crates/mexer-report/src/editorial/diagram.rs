@@ -7,8 +7,6 @@ use std::f64::consts::{PI, TAU};
 
 use mexer_automata::Automaton;
 
-use super::document::{Block, code};
-
 pub(super) const STATE_RADIUS: f64 = 13.0;
 const LOOP_LENGTH: f64 = 26.0;
 const MARGIN: f64 = 64.0;
@@ -16,9 +14,8 @@ const MOST_STATES: usize = 16;
 const MOST_ARROWS: usize = 36;
 /// The most digits on one arrow.
 const LONGEST_LABEL: usize = 12;
-/// The most transitions that are looked at, and the most that a table lists.
+/// The most transitions that are looked at.
 const MOST_TRANSITIONS: usize = 1 << 12;
-const MOST_LISTED: usize = 400;
 
 #[derive(Clone, Copy)]
 pub(super) struct Point(pub f64, pub f64);
@@ -55,7 +52,9 @@ pub(super) struct Diagram {
 
 /// For each state from which an output other than 0 can be reached, its letters by their target.
 /// State 0 is always there.
-fn arrows(automaton: &Automaton) -> Option<BTreeMap<usize, BTreeMap<usize, Vec<String>>>> {
+pub(super) fn arrows(
+    automaton: &Automaton,
+) -> Option<BTreeMap<usize, BTreeMap<usize, Vec<String>>>> {
     let (radix, tracks) = (automaton.numeration().radix(), automaton.tracks() as u32);
     let letters = radix
         .checked_pow(tracks)
@@ -78,23 +77,6 @@ fn arrows(automaton: &Automaton) -> Option<BTreeMap<usize, BTreeMap<usize, Vec<S
         (state, arrows)
     };
     Some((0..automaton.states()).filter(|&state| !is_dead(state)).map(of_state).collect())
-}
-
-/// The automaton as a table, unless that is too long.
-pub(super) fn transitions(automaton: &Automaton) -> Option<Block> {
-    let arrows = arrows(automaton)?;
-    let count: usize = arrows.values().flat_map(BTreeMap::values).map(Vec::len).sum();
-    let line = |(state, arrows): (&usize, &BTreeMap<usize, Vec<String>>)| {
-        let arrows = arrows
-            .iter()
-            .map(|(target, letters)| format!("{} to {target}", code(letters.join(" "))));
-        format!(
-            "State {state}, with output {}: {}",
-            automaton.output(*state),
-            arrows.collect::<Vec<_>>().join("; ")
-        )
-    };
-    (count <= MOST_LISTED).then(|| Block::List(arrows.iter().map(line).collect()))
 }
 
 impl Diagram {

@@ -1,13 +1,18 @@
 //! What a picture shows, apart from how it is drawn.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use mexer_lang::{Kind, Rules, Value};
 use mexer_table::{Entry, Table};
 
-use super::{MOST_SLICES, Palette};
+use super::axis::{Axis, round_step};
+use super::palette::Palette;
+use crate::origin;
 use mexer_solve::Error;
 
+/// The most maps in one picture.
+pub(super) const MOST_SLICES: usize = 64;
 /// How many outcomes of a single variable share a row, at least.
 const LEAST_ROW: usize = 20;
 /// The most cells in a row of texts.
@@ -33,23 +38,6 @@ pub(super) struct Panel {
     pub cells: Vec<Option<Entry>>,
 }
 
-pub(super) struct Axis {
-    pub name: String,
-    pub cells: usize,
-    /// What one cell adds to the label. With 0 there are no labels.
-    pub step: usize,
-}
-
-impl Axis {
-    fn counting(name: impl Into<String>, cells: usize) -> Self {
-        Self { name: name.into(), cells, step: 1 }
-    }
-
-    fn unlabelled(name: &str, cells: usize) -> Self {
-        Self { name: name.into(), cells, step: 0 }
-    }
-}
-
 impl Panel {
     fn empty(title: String, across: Axis, up: Axis) -> Self {
         Self { title, cells: vec![None; across.cells * up.cells], across, up }
@@ -64,8 +52,7 @@ impl Chart {
     /// Arranges a table of `rules`. Fails if it is empty.
     pub fn new(rules: &Rules, table: &Table) -> Result<Self, Error> {
         if table.is_empty() {
-            return Err(Error::invalid("no position is this small")
-                .hint("ask for a larger `--size` or `--length`"));
+            return Err(Error::invalid(origin::why_empty(rules)));
         }
         let is_sequence = rules.all_ints() && rules.variables.len() == 1;
         let has_text = rules.variables.iter().any(|v| matches!(v.kind, Kind::Text(_)));
@@ -92,13 +79,15 @@ fn coordinate(value: &Value) -> usize {
 
 /// The values of one variable, wrapped into rows of a round length.
 fn sequence(rules: &Rules, table: &Table) -> Panel {
-    let (name, size) = (&rules.variables[0].name, table.sizes()[0]);
-    let width = super::layout::round_step(size.isqrt().max(LEAST_ROW)).min(size);
-    let up = Axis { name: name.to_string(), cells: size.div_ceil(width), step: width };
+    let (name, span) = (&rules.variables[0].name, origin::spans(table).remove(0));
+    let width = round_step(span.len().isqrt().max(LEAST_ROW)).min(span.end);
+    let start = span.start - span.start % width;
+    let cells = (span.end - start).div_ceil(width);
+    let up = Axis { name: name.to_string(), cells, start, step: width };
     let mut panel =
-        Panel::empty(String::new(), Axis::counting(format!("{name} % {width}"), width), up);
+        Panel::empty(String::new(), Axis::counting(format!("{name} % {width}"), 0..width), up);
     for (position, entry) in table.iter() {
-        panel.cells[coordinate(&position[0])] = Some(entry);
+        panel.cells[coordinate(&position[0]) - start] = Some(entry);
     }
     panel
 }
@@ -114,7 +103,7 @@ fn by_length(table: &Table) -> (Vec<Panel>, String) {
     let most = rows.iter().map(Vec::len).max().unwrap_or(1);
     let width = most.min(WIDEST_TEXTS);
     let across = Axis::unlabelled("positions in dictionary order", width);
-    let up = Axis::counting("length", rows.len());
+    let up = Axis::counting("length", 0..rows.len());
     let spread = |row: &Vec<Entry>| -> Vec<_> {
         (0..width).map(|column| row.get(column * row.len() / width).copied()).collect()
     };
@@ -135,7 +124,7 @@ fn numbers(position: &[Value]) -> impl Iterator<Item = (usize, Option<usize>, us
 /// A map of the last two numbers, for each choice of the lengths and of the numbers before them.
 fn slices(rules: &Rules, table: &Table) -> (Vec<Panel>, String) {
     let mut panels: BTreeMap<Vec<usize>, Panel> = BTreeMap::new();
-    let (mut key, mut cut) = (Vec::new(), false);
+    let (mut key, mut cut, spans) = (Vec::new(), false, origin::spans(table));
     for (position, entry) in table.iter() {
         key.clear();
         key.extend(position.iter().filter_map(Value::length));
@@ -151,10 +140,12 @@ fn slices(rules: &Rules, table: &Table) -> (Vec<Panel>, String) {
                 }
                 panels.pop_last();
             }
-            panels.insert(key.clone(), slice_of(rules, table, &position));
+            panels.insert(key.clone(), slice_of(rules, &spans, &position));
         }
         if let Some(panel) = panels.get_mut(&key) {
-            panel.cells[row.unwrap_or(0) * panel.across.cells + column.unwrap_or(0)] = Some(entry);
+            let row = row.map_or(0, |row| row - panel.up.start);
+            let column = column.map_or(0, |column| column - panel.across.start);
+            panel.cells[row * panel.across.cells + column] = Some(entry);
         }
     }
     let note = if cut { format!("; the first {MOST_SLICES} slices") } else { String::new() };
@@ -162,7 +153,7 @@ fn slices(rules: &Rules, table: &Table) -> (Vec<Panel>, String) {
 }
 
 /// The empty map that this position belongs in.
-fn slice_of(rules: &Rules, table: &Table, position: &[Value]) -> Panel {
+fn slice_of(rules: &Rules, spans: &[Range<usize>], position: &[Value]) -> Panel {
     let name = |variable: usize, index: Option<usize>| match index {
         Some(index) => format!("{}[{index}]", rules.variables[variable].name),
         None => rules.variables[variable].name.to_string(),
@@ -171,7 +162,7 @@ fn slice_of(rules: &Rules, table: &Table, position: &[Value]) -> Panel {
     let (fixed, free) = all.split_at(all.len().saturating_sub(2));
     let axis = |i: usize| match free.get(i) {
         Some(&(variable, index, _)) => {
-            Axis::counting(name(variable, index), table.sizes()[variable])
+            Axis::counting(name(variable, index), spans[variable].clone())
         }
         None => Axis::unlabelled("", 1),
     };

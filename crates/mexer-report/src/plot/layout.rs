@@ -1,6 +1,7 @@
 //! Places the heading, the legend, the maps and their axes.
 
-use super::chart::{Axis, Chart, Panel};
+use super::axis::Axis;
+use super::chart::{Chart, Panel};
 use super::palette::{Color, Palette};
 use super::scene::{Area, LETTER_WIDTH, LINE_HEIGHT, Scene, Shape, text_width};
 
@@ -16,16 +17,6 @@ const LARGEST_CELL: usize = 32;
 const LEAST_RULED_CELL: usize = 14;
 const SCATTER_WIDTH: usize = 800;
 const SCATTER_HEIGHT: usize = 400;
-
-/// The least of 1, 2, 5, 10, 20, 50 and so on that is at least `least`.
-pub(super) fn round_step(least: usize) -> usize {
-    let power = 10usize.pow(least.max(1).ilog10());
-    [1, 2, 5]
-        .map(|digit| digit * power)
-        .into_iter()
-        .find(|&step| step >= least)
-        .unwrap_or(10 * power)
-}
 
 impl Chart {
     /// Lays the chart out as a picture.
@@ -115,15 +106,16 @@ impl Chart {
     /// Draws a dot for each Grundy value of a sequence, and returns the bottom right corner.
     fn scatter(&self, scene: &mut Scene, largest: u32, top: usize) -> (usize, usize) {
         let panel = &self.panels[0];
-        let count = panel.cells.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
-        let across = Axis { name: panel.up.name.clone(), cells: count, step: 1 };
-        let up = Axis { name: "g".into(), cells: largest as usize + 1, step: 1 };
+        let first = panel.cells.iter().position(Option::is_some).unwrap_or(0);
+        let end = panel.cells.iter().rposition(Option::is_some).map_or(1, |last| last + 1);
+        let (cells, count) = (&panel.cells[first..end], end - first);
+        let across = Axis::counting(&panel.up.name, panel.up.start + first..panel.up.start + end);
+        let up = Axis::counting("g", 0..largest as usize + 1);
         let height = (up.cells * LARGEST_CELL).clamp(4 * LARGEST_CELL, SCATTER_HEIGHT);
         let area = Area { left: MARGIN + gutter(&up), top, width: SCATTER_WIDTH, height };
         let dot = (4 * area.width / count).clamp(2, 6);
         let mut dots = std::collections::BTreeMap::new();
-        for (n, entry) in panel.cells.iter().enumerate().filter_map(|(n, cell)| Some((n, (*cell)?)))
-        {
+        for (n, entry) in cells.iter().enumerate().filter_map(|(n, cell)| Some((n, (*cell)?))) {
             let value = entry.grundy.unwrap_or_default().0 as usize;
             let (x, y) = (centre(&across, area.width, n), height - centre(&up, height, value));
             // Dots that nearly coincide are drawn once, and the losing ones last.
@@ -152,7 +144,7 @@ fn legend(scene: &mut Scene, palette: Palette, top: usize) -> usize {
 }
 
 fn label_width(axis: &Axis) -> usize {
-    if axis.step == 0 { 0 } else { text_width(&((axis.cells - 1) * axis.step).to_string()) }
+    text_width(&axis.longest_label())
 }
 
 /// The room that a vertical axis needs to the left of its map.
@@ -167,9 +159,8 @@ fn centre(axis: &Axis, length: usize, cell: usize) -> usize {
 
 /// The places and labels of ticks that are at least `gap` pixels apart.
 fn ticks(axis: &Axis, length: usize, gap: usize) -> Vec<(usize, String)> {
-    let stride = round_step((gap * axis.cells).div_ceil(length));
-    let cells = (0..axis.cells).step_by(stride).filter(|_| axis.step > 0);
-    cells.map(|cell| (centre(axis, length, cell), (cell * axis.step).to_string())).collect()
+    let cells = axis.ticks((gap * axis.cells).div_ceil(length));
+    cells.map(|cell| (centre(axis, length, cell), axis.label(cell))).collect()
 }
 
 fn axes(scene: &mut Scene, area: Area, across: &Axis, up: &Axis) {

@@ -3,6 +3,7 @@
 //! A table becomes a [`Chart`] of cells, which is printed as text, or laid out as a [`Scene`] of
 //! plain shapes that the PNG and SVG writers draw. All of it is linear in the table and the pixels.
 
+mod axis;
 mod chart;
 mod layout;
 mod palette;
@@ -12,15 +13,15 @@ mod svg;
 mod text;
 
 pub use chart::Chart;
+use chart::MOST_SLICES;
 use mexer_lang::{Kind, Rules};
 use mexer_table::Request;
 pub(crate) use palette::Palette;
 pub use scene::Scene;
 
+use crate::origin;
 use mexer_solve::Error;
 
-/// The most maps in one picture.
-const MOST_SLICES: usize = 64;
 /// The most cells along one side of a map.
 const LONGEST_SIDE: usize = 4096;
 /// The most values of a single variable.
@@ -29,7 +30,7 @@ const LONGEST_SEQUENCE: usize = 10_000_000;
 const USUAL_TEXTS: usize = 20_000;
 
 /// A size that shows the pattern of most games, and fits a page or else a terminal.
-pub fn usual_size(rules: &Rules, in_terminal: bool) -> usize {
+fn usual_size(rules: &Rules, in_terminal: bool) -> usize {
     match (rules.all_ints(), rules.variables.len(), in_terminal) {
         (true, 1, _) => 200,
         (true, 2, false) => 64,
@@ -42,7 +43,7 @@ pub fn usual_size(rules: &Rules, in_terminal: bool) -> usize {
 }
 
 /// A length of lists and texts that keeps the table small.
-pub fn usual_length(rules: &Rules, in_terminal: bool) -> usize {
+fn usual_length(rules: &Rules, in_terminal: bool) -> usize {
     let mut letters = rules.variables.iter().map(|variable| match &variable.kind {
         Kind::Int => Some(1),
         Kind::Text(letters) => Some(letters.len().max(2)),
@@ -56,13 +57,16 @@ pub fn usual_length(rules: &Rules, in_terminal: bool) -> usize {
 }
 
 /// The table to draw. The variables that only choose a slice are kept small enough for all the
-/// slices to fit.
+/// slices to fit. What is not given suits the game, and a page or else a terminal.
 pub fn request(
     rules: &Rules,
-    size: usize,
-    length: usize,
+    given_size: Option<usize>,
+    length: Option<usize>,
     outcomes: bool,
+    in_terminal: bool,
 ) -> Result<Request, Error> {
+    let size = given_size.unwrap_or_else(|| usual_size(rules, in_terminal));
+    let length = length.unwrap_or_else(|| usual_length(rules, in_terminal));
     let count = rules.variables.len();
     let most = if count == 1 && rules.all_ints() { LONGEST_SEQUENCE } else { LONGEST_SIDE };
     if !(1..=most).contains(&size) {
@@ -74,5 +78,8 @@ pub fn request(
     let side = (2..=size).take_while(|&side| cells(side) <= room).last().unwrap_or(size.min(2));
     // Where a `where` ties the variables together, small leading values may leave no position.
     let side = if rules.position_where.is_some() && cells(size) <= 4096 { size } else { side };
-    Ok(Request { sizes: vec![side; leading], length, outcomes, ..Request::new(size) })
+    let least = origin::least(rules).into_iter().take(leading);
+    let sizes = least.map(|least| least.saturating_add(side).min(size)).collect();
+    let request = Request { sizes, length, outcomes, ..Request::new(size) };
+    Ok(if given_size.is_some() { request } else { origin::follow(rules, request) })
 }

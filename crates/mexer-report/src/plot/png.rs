@@ -78,7 +78,9 @@ pub(super) fn encode(width: usize, pixels: &[Color]) -> Result<Vec<u8>, Error> {
     let mut encoder = png::Encoder::new(&mut file, width as u32, (pixels.len() / width) as u32);
     encoder.set_color(png::ColorType::Rgb);
     let bytes: Vec<u8> = pixels.iter().flat_map(|color| color.0).collect();
-    let written = encoder.write_header().and_then(|mut writer| {
+    // The mark lets a later run tell this picture from one of the user's own.
+    let marked = encoder.add_text_chunk("Software".into(), "mexer".into());
+    let written = marked.and_then(|()| encoder.write_header()).and_then(|mut writer| {
         writer.write_image_data(&bytes)?;
         writer.finish()
     });

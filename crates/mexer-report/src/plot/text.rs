@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
+use anstyle::Ansi256Color;
 use mexer_lang::Outcome;
 use mexer_table::Entry;
 
 use super::chart::{Chart, Panel};
-use super::layout::round_step;
 use super::palette::{Color, Palette};
 
 impl Chart {
@@ -32,22 +32,25 @@ impl Chart {
         };
         // Rows without labels are long, and need no room for them.
         let width = if across.step == 0 && digits == 1 { 1 } else { digits + 1 };
-        let margin = ((up.cells - 1) * up.step).to_string().len().max(up.name.chars().count());
+        let margin = up.longest_label().len().max(up.name.chars().count());
         writeln!(out, "\n{}", format!("{:>margin$}  {title}", up.name).trim_end())?;
         for row in (0..up.cells).rev() {
-            let label = if up.step == 0 { String::new() } else { (row * up.step).to_string() };
+            let label = up.label(row);
             let cells =
                 (0..across.cells).map(|column| self.cell(panel.at(column, row), width, color));
             writeln!(out, "{label:>margin$} |{}", cells.collect::<String>().trim_end())?;
         }
         writeln!(out, "{:margin$} +{} {}", "", "-".repeat(width * across.cells), across.name)?;
         if across.step > 0 {
-            let stride = round_step((across.cells.to_string().len() + 1).div_ceil(width));
-            let label = |column: usize| {
-                format!("{column:>0$}", if column == 0 { width } else { width * stride })
-            };
-            let labels: String = (0..across.cells).step_by(stride).map(label).collect();
-            writeln!(out, "{:margin$}  {labels}", "")?;
+            let mut labels = " ".repeat(margin + 2);
+            for column in across.ticks((across.longest_label().len() + 1).div_ceil(width)) {
+                // A label ends under its column, and the first may reach into the margin.
+                let (label, end) = (across.label(column), margin + 2 + (column + 1) * width);
+                let start = end.saturating_sub(label.len());
+                labels.truncate(start);
+                labels = format!("{labels:start$}{label}");
+            }
+            writeln!(out, "{labels}")?;
         }
         Ok(())
     }
@@ -64,12 +67,13 @@ impl Chart {
             return format!("{text:>width$}");
         }
         let paper = self.palette.color(entry);
-        format!("\x1b[48;5;{};38;5;{}m{text:>width$}\x1b[0m", ansi(paper), ansi(paper.contrast()))
+        let style = ansi(paper.contrast()).on(ansi(paper));
+        format!("{style}{text:>width$}{style:#}")
     }
 }
 
 /// The nearest of the 216 colours that every common terminal shows alike.
-fn ansi(color: Color) -> u8 {
+fn ansi(color: Color) -> Ansi256Color {
     let level = |channel: u8| if channel < 48 { 0 } else { (channel.max(75) - 35) / 40 };
-    16 + color.0.into_iter().fold(0, |code, channel| 6 * code + level(channel))
+    Ansi256Color(16 + color.0.into_iter().fold(0, |code, channel| 6 * code + level(channel)))
 }

@@ -2,9 +2,11 @@
 
 use mexer_lang::{Budget, Evaluator, Move, Nimber, Outcome, Position, Rules, Turn, Value};
 use mexer_table::{Request, Solver, Table};
-use serde_json::{Value as Json, json};
+use serde::Serialize;
+use serde_json::json;
 
 use crate::markup::Xml;
+use crate::origin;
 use crate::plot::Palette;
 use mexer_solve::Error;
 use mexer_solve::ask::spell;
@@ -24,19 +26,21 @@ pub(super) fn html(rules: &Rules, budget: &Budget) -> Result<String, Error> {
         2 if rules.all_ints() => (SIDE, SIDE),
         _ => return Ok(String::new()),
     };
-    let table = mexer_table::tabulate(rules, &Request::new(size), budget)?;
+    let request = origin::follow(rules, Request::new(size));
+    let table = mexer_table::tabulate(rules, &request, budget)?;
     if table.is_empty() {
         return Err(Error::invalid(format!("no position has only numbers below {size}")));
     }
-    let mut board = Board { rules, table: &table, budget, solver: Solver::new(rules) };
+    let corner = request.sizes.iter().map(|end| end - size).collect();
+    let mut board = Board { rules, table: &table, corner, budget, solver: Solver::new(rules) };
     let mut cells = serde_json::Map::new();
     for (position, _) in table.iter() {
-        cells.insert(key(&position), board.describe(&position)?);
+        cells.insert(key(&position), json!(board.describe(&position)?));
     }
     Ok(format!(
         "<div id=\"explorer\" data-cells=\"{}\">\n<div id=\"board\" role=\"group\" aria-label=\"Small positions\">\n{}</div>\n\
          <div id=\"moves\" aria-live=\"polite\"><p>Point at a position, tap it, or reach it with Tab and the arrow keys, to see its moves.</p></div>\n</div>",
-        Xml(&Json::Object(cells).to_string()),
+        Xml(&json!(cells).to_string()),
         board.grid(rows)
     ))
 }
@@ -46,9 +50,29 @@ fn key(position: &[Value]) -> String {
     position.iter().map(ToString::to_string).collect::<Vec<_>>().join(",")
 }
 
+/// The `Cell` of `page.js`.
+#[derive(Serialize)]
+struct Cell {
+    name: String,
+    outcome: String,
+    grundy: Option<u32>,
+    moves: Vec<Listed>,
+    count: usize,
+}
+
+#[derive(Serialize)]
+struct Listed {
+    name: String,
+    to: String,
+    keys: Vec<String>,
+    leaves: String,
+}
+
 struct Board<'a> {
     rules: &'a Rules,
     table: &'a Table,
+    /// The least number shown of each variable.
+    corner: Vec<usize>,
     budget: &'a Budget,
     /// For the positions beyond the table that moves lead to.
     solver: Solver,
@@ -83,15 +107,19 @@ impl Board<'_> {
         let name = |text: String| format!("<span class=\"name\">{}</span>\n", Xml(&text));
         match &self.rules.variables[..] {
             [across, up] => {
-                let cells: String =
-                    (0..rows).rev().map(|y| line(label(&y), &|x| cell(&[x, y]))).collect();
+                let (left, bottom) = (self.corner[0], self.corner[1]);
+                let cells: String = (bottom..bottom + rows)
+                    .rev()
+                    .map(|y| line(label(&y), &|x| cell(&[left + x, y])))
+                    .collect();
                 cells
-                    + &line(label(&""), &|x| label(&x))
+                    + &line(label(&""), &|x| label(&(left + x)))
                     + &name(format!("{} across, {} up", across.name, up.name))
             }
             variables => {
                 let cells: String = (0..rows)
-                    .map(|row| line(label(&(row * SIDE)), &|i| cell(&[row * SIDE + i])))
+                    .map(|row| self.corner[0] + row * SIDE)
+                    .map(|first| line(label(&first), &|i| cell(&[first + i])))
                     .collect();
                 line(label(&""), &|i| label(&format!("+{i}")))
                     + &cells
@@ -100,8 +128,7 @@ impl Board<'_> {
         }
     }
 
-    /// The `Cell` of `page.js`.
-    fn describe(&mut self, position: &Position) -> Result<Json, Error> {
+    fn describe(&mut self, position: &Position) -> Result<Cell, Error> {
         let outcome = self.solver.outcome(position, self.budget)?;
         let moves = match Evaluator::new(self.rules, self.budget).turn(position)? {
             Turn::Over(_) => Vec::new(),
@@ -114,21 +141,19 @@ impl Board<'_> {
         moves.sort_by_key(|(result, _)| {
             [Outcome::Lose, Outcome::Draw].iter().position(|best| best == result).unwrap_or(2)
         });
-        let listed = moves.iter().take(MOST_MOVES).map(|(result, played)| {
-            json!({
-                "name": spell(self.rules, played),
-                "to": tuple(self.rules, &played.to),
-                "keys": played.to.iter().map(|part| key(part)).collect::<Vec<_>>(),
-                "leaves": result.to_string(),
-            })
+        let listed = moves.iter().take(MOST_MOVES).map(|(result, played)| Listed {
+            name: spell(self.rules, played),
+            to: tuple(self.rules, &played.to),
+            keys: played.to.iter().map(|part| key(part)).collect(),
+            leaves: result.to_string(),
         });
-        Ok(json!({
-            "name": self.rules.describe(position),
-            "outcome": outcome.to_string(),
-            "grundy": self.table.get(position).and_then(|entry| entry.grundy).map(|value| value.0),
-            "moves": listed.collect::<Vec<_>>(),
-            "count": moves.len(),
-        }))
+        Ok(Cell {
+            name: self.rules.describe(position),
+            outcome: outcome.to_string(),
+            grundy: self.table.get(position).and_then(|entry| entry.grundy).map(|value| value.0),
+            moves: listed.collect(),
+            count: moves.len(),
+        })
     }
 
     /// The outcome for the opponent after a move.

@@ -16,8 +16,8 @@ const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
 /// The page. `budget` is for its tables and lemmas; a part that does not fit is left out, and
-/// the page says so.
-pub fn html(rules: &Rules, findings: &Findings, budget: &Budget) -> String {
+/// the page says so. A program that rests on a guess is given only with `guess`.
+pub fn html(rules: &Rules, findings: &Findings, guess: bool, budget: &Budget) -> String {
     let picture = picture(rules, budget).unwrap_or_else(|error| absent("picture", &error));
     let board =
         board::html(rules, &budget.share(1, 3)).unwrap_or_else(|error| absent("board", &error));
@@ -40,7 +40,7 @@ pub fn html(rules: &Rules, findings: &Findings, budget: &Budget) -> String {
         ("claim", &editorial.claim_html()),
         ("strategy", &strategy(rules, findings)),
         ("proof", &editorial.proof_html()),
-        ("programs", &programs(rules, findings)),
+        ("programs", &programs(rules, findings, guess)),
     ])
 }
 
@@ -85,12 +85,7 @@ fn summary(findings: &Findings) -> String {
 /// A picture of the usual size, or else of a smaller one that is quicker to tabulate.
 fn picture(rules: &Rules, budget: &Budget) -> Result<String, Error> {
     let draw = |small: bool| {
-        let request = plot::request(
-            rules,
-            plot::usual_size(rules, small),
-            plot::usual_length(rules, small),
-            small,
-        )?;
+        let request = plot::request(rules, None, None, small, small)?;
         Chart::new(rules, &mexer_table::tabulate(rules, &request, &budget.share(1, 4))?)?
             .scene()
             .svg()
@@ -122,13 +117,19 @@ fn strategy(rules: &Rules, findings: &Findings) -> String {
     )
 }
 
-fn programs(rules: &Rules, findings: &Findings) -> String {
+fn programs(rules: &Rules, findings: &Findings, guess: bool) -> String {
     let answerer = match (&rules.input, &findings.answerer) {
         (Err(error), _) => return absent("program", &error.clone().into()),
         (_, None) => return "<p>There is no program, since no way to answer the judge's tests was found.</p>".into(),
         (_, Some(answerer)) => answerer,
     };
     let status = answerer.answer.status;
+    if !status.is_certain() && !guess {
+        return format!(
+            "<p>There is no program, since the judge's answer is <b>{status}</b>, not proved. \
+             With <code>--guess</code> the page gives one all the same.</p>"
+        );
+    }
     let header = Header {
         status: &status.to_string(),
         certain: status.is_certain(),

@@ -1,9 +1,13 @@
 //! A table laid out for people.
 
 use std::io::{self, Write};
+use std::ops::Range;
 
+use anstyle::Style;
 use mexer_lang::{Outcome, Rules, Value};
 use mexer_table::{Entry, Table};
+
+use crate::origin;
 
 /// How many values of a single variable share a line.
 const ROW_LENGTH: usize = 20;
@@ -18,7 +22,7 @@ pub fn legend(table: &Table) -> &'static str {
 }
 
 /// Writes integer games as grids of their last two variables, and others a position a line.
-/// With `color`, losing positions stand out.
+/// As in a plot, the first of the two runs across. With `color`, losing positions stand out.
 pub fn write_grid(
     out: &mut dyn Write,
     rules: &Rules,
@@ -27,17 +31,17 @@ pub fn write_grid(
 ) -> io::Result<()> {
     let largest =
         table.iter().filter_map(|(_, entry)| entry.grundy).max().filter(|_| table.has_grundy());
-    let labels = if table.sizes().len() == 1 {
-        ROW_LENGTH
-    } else {
-        table.sizes().last().copied().unwrap_or(0)
+    let spans = origin::spans(table);
+    let labels = match &spans[..] {
+        [.., across, _] if rules.all_ints() => across.end,
+        _ => ROW_LENGTH,
     };
     let width =
         largest.map_or(0, |value| value.0 as usize).max(labels.saturating_sub(1)).to_string().len();
-    let mut grid = Grid { out, rules, table, width, color };
-    match table.sizes() {
+    let mut grid = Grid { out, rules, table, spans: &spans, width, color };
+    match &spans[..] {
         _ if !rules.all_ints() => grid.lines(),
-        &[size] => grid.sequence(size),
+        [span] => grid.sequence(span),
         _ => grid.slices(&mut Vec::new()),
     }
 }
@@ -46,6 +50,8 @@ struct Grid<'a> {
     out: &'a mut dyn Write,
     rules: &'a Rules,
     table: &'a Table,
+    /// The numbers that each variable takes.
+    spans: &'a [Range<usize>],
     width: usize,
     color: bool,
 }
@@ -61,7 +67,8 @@ impl Grid<'_> {
         };
         let text = format!("{text:>0$}", self.width);
         let stands_out = self.color && entry.is_some_and(|entry| entry.outcome == Outcome::Lose);
-        if stands_out { format!(" \x1b[1;7m{text}\x1b[0m") } else { format!(" {text}") }
+        let style = if stands_out { Style::new().bold().invert() } else { Style::new() };
+        format!(" {style}{text}{style:#}")
     }
 
     fn lines(&mut self) -> io::Result<()> {
@@ -72,27 +79,31 @@ impl Grid<'_> {
         Ok(())
     }
 
-    fn sequence(&mut self, size: usize) -> io::Result<()> {
+    fn sequence(&mut self, span: &Range<usize>) -> io::Result<()> {
         let corner = format!("{} +", self.rules.variables[0].name);
         let table = self.table;
-        let rows: Vec<usize> = (0..size).step_by(ROW_LENGTH).collect();
-        self.block(&corner, &rows, size.min(ROW_LENGTH), &|row, column| table.at(&[row + column]))
+        let rows: Vec<usize> =
+            (span.start - span.start % ROW_LENGTH..span.end).step_by(ROW_LENGTH).collect();
+        self.block(&corner, &rows, 0..span.end.min(ROW_LENGTH), &|row, column| {
+            table.at(&[row + column])
+        })
     }
 
     /// A grid for each value of the variables between `fixed` and the last two.
     fn slices(&mut self, fixed: &mut Vec<usize>) -> io::Result<()> {
         let table = self.table;
-        let &[rows, columns] = &table.sizes()[fixed.len()..] else {
-            return (0..table.sizes()[fixed.len()]).try_for_each(|value| {
+        let [columns, rows] = &self.spans[fixed.len()..] else {
+            return self.spans[fixed.len()].clone().try_for_each(|value| {
                 fixed.push(value);
                 let written = self.slices(fixed);
                 fixed.pop();
                 written
             });
         };
-        let entry = |row, column| table.at(&[&fixed[..], &[row, column]].concat());
-        let rows: Vec<usize> = (0..rows)
-            .filter(|&row| (0..columns).any(|column| entry(row, column).is_some()))
+        let entry = |row, column| table.at(&[&fixed[..], &[column, row]].concat());
+        let rows: Vec<usize> = rows
+            .clone()
+            .filter(|&row| columns.clone().any(|column| entry(row, column).is_some()))
             .collect();
         if rows.is_empty() {
             return Ok(());
@@ -102,23 +113,24 @@ impl Grid<'_> {
             writeln!(self.out, "\n{}", self.rules.describe(&values))?;
         }
         let names = &self.rules.variables[fixed.len()..];
-        self.block(&format!("{}\\{}", names[0].name, names[1].name), &rows, columns, &entry)
+        self.block(&format!("{}\\{}", names[1].name, names[0].name), &rows, columns.clone(), &entry)
     }
 
     fn block(
         &mut self,
         corner: &str,
         rows: &[usize],
-        columns: usize,
+        columns: Range<usize>,
         entry: &dyn Fn(usize, usize) -> Option<Entry>,
     ) -> io::Result<()> {
         let margin = corner.chars().count().max(rows.last().map_or(0, |row| row.to_string().len()));
         let labels: String =
-            (0..columns).map(|column| format!(" {column:>0$}", self.width)).collect();
+            columns.clone().map(|column| format!(" {column:>0$}", self.width)).collect();
         writeln!(self.out, "{corner:>margin$} |{labels}")?;
         writeln!(self.out, "{}+{}", "-".repeat(margin + 1), "-".repeat(labels.len()))?;
         for &row in rows {
-            let cells: String = (0..columns).map(|column| self.cell(entry(row, column))).collect();
+            let cells: String =
+                columns.clone().map(|column| self.cell(entry(row, column))).collect();
             writeln!(self.out, "{row:>margin$} |{}", cells.trim_end())?;
         }
         Ok(())

@@ -3,11 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use mexer::Error;
-use mexer::testing::{Case, Oracle, cases};
-use mexer_lang::{Outcome, Rules};
-use serde_json::json;
+use mexer::solve::Answer;
+use mexer::testing::{Case, Extent, Oracle, Plan, cases};
+use mexer_lang::{Budget, Outcome, Rules};
+use serde::Serialize;
 
+use crate::files::{Kind, Output};
 use crate::{Context, Exit, emit, files, terminal};
+
+const PREFIX: &str = "mexer-";
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mexer cases alice-brown --dir test --count 30")]
@@ -23,50 +27,103 @@ pub struct Args {
     /// The same seed gives the same cases
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Replace files of the same names
+    /// Replace the cases that mexer wrote there before
     #[arg(long)]
     force: bool,
 }
 
+#[derive(Serialize)]
+struct Summary {
+    status: Option<String>,
+    cases: Vec<String>,
+    outcomes: Outcomes,
+    /// The cases that hold an answer which is not certain.
+    guessed: Vec<String>,
+    largest: Largest,
+}
+
+#[derive(Serialize)]
+struct Outcomes {
+    win: usize,
+    lose: usize,
+    draw: usize,
+}
+
+/// How large the tests with certain answers got.
+#[derive(Serialize)]
+pub struct Largest {
+    number: String,
+    length: usize,
+}
+
+impl From<&Extent> for Largest {
+    fn from(extent: &Extent) -> Self {
+        Self { number: extent.number.to_string(), length: extent.length }
+    }
+}
+
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
+    if args.dir.exists() && !args.dir.is_dir() {
+        return Err(Error::invalid(format!("{} is not a folder", args.dir.display())));
+    }
     let mut oracle = oracle(&rules, context)?;
     let progress = context.progress("making cases");
-    let cases = cases(&mut oracle, args.count.into(), args.seed)?;
+    let plan = Plan { count: args.count.into(), seed: args.seed, guess: context.guess };
+    let cases = cases(&mut oracle, plan)?;
     drop(progress);
-    save(&cases, &args.dir, args.force)?;
-    let answers = || cases.iter().flat_map(|case| &case.answers);
-    let [first, second, drawn] = [Outcome::Win, Outcome::Lose, Outcome::Draw]
-        .map(|outcome| answers().filter(|answer| answer.0 == outcome).count());
-    let uncertain = answers().filter(|answer| !answer.1.is_certain()).count();
-    if uncertain > 0 {
-        terminal::warn(format!("{uncertain} of the answers rest on a rule that is not proved"));
-    }
-    if cases.len() < args.count.into() {
+    save(&cases, args, &context.untimed)?;
+    if cases.len() < plan.count {
         terminal::warn(format!("only {} different cases were found", cases.len()));
     }
+    let tests = || cases.iter().flat_map(|case| &case.tests);
+    let [win, lose, draw] = [Outcome::Win, Outcome::Lose, Outcome::Draw]
+        .map(|outcome| tests().filter(|test| test.outcome == outcome).count());
+    let guessed: Vec<_> = cases.iter().filter(|case| case.is_guessed()).map(stem).collect();
+    let extent = Extent::of_certain(tests());
     if context.json {
-        let status = answers().map(|answer| answer.1).min_by_key(|status| status.is_certain());
-        terminal::json(&json!({
-            "status": status.map(|status| status.to_string()),
-            "cases": cases.iter().map(stem).collect::<Vec<_>>(),
-            "outcomes": {"win": first, "lose": second, "draw": drawn},
-        }))?;
-    } else {
-        let drawn = if drawn > 0 { format!(", {drawn} drawn") } else { String::new() };
+        let status = tests().map(|test| test.status).min_by_key(|status| status.is_certain());
+        terminal::json(&Summary {
+            status: status.map(|status| status.to_string()),
+            cases: cases.iter().map(stem).collect(),
+            outcomes: Outcomes { win, lose, draw },
+            guessed,
+            largest: Largest::from(&extent),
+        })?;
+        return Ok(Exit::Answered);
+    }
+    let drawn = if draw > 0 { format!(", {draw} drawn") } else { String::new() };
+    terminal::line(format!(
+        "wrote {} cases to {}: {win} tests won by the first player, {lose} by the second{drawn}\n{extent}",
+        cases.len(),
+        args.dir.display()
+    ))?;
+    if !guessed.is_empty() {
         terminal::line(format!(
-            "wrote {} cases to {}: {first} tests won by the first player, {second} by the second{drawn}",
-            cases.len(),
-            args.dir.display()
+            "{} cases, named *-guess, rest on a rule that is not proved, and may be wrong",
+            guessed.len()
         ))?;
     }
     Ok(Exit::Answered)
 }
 
-/// Answers by the game's rule, or by exact search if none is found.
+/// Answers by the game's rule if that is certain or `--guess` allows it, or else by exact search.
 pub fn oracle<'a>(rules: &'a Rules, context: &'a Context) -> Result<Oracle<'a>, Error> {
-    let rule = match emit::answerer(rules, context) {
-        Ok(answerer) => Some((answerer.method, answerer.answer.status)),
+    let found = emit::answerer(rules, context);
+    files::check_not_interrupted(&context.untimed)?;
+    let rule = match found {
+        Ok(found) if found.answer.status.is_certain() => Some(found),
+        Ok(found) if context.guess => {
+            terminal::warn(describe_guess(&found.answer));
+            Some(found)
+        }
+        Ok(found) => {
+            terminal::warn(format!(
+                "{}\nThe tests are only those that exact search can settle. `--guess` adds larger ones that rest on that rule.",
+                describe_guess(&found.answer)
+            ));
+            None
+        }
         Err(error) if error.is_unknown() => {
             terminal::warn(
                 "no rule was found, so the tests are only those that exact search can settle",
@@ -75,32 +132,80 @@ pub fn oracle<'a>(rules: &'a Rules, context: &'a Context) -> Result<Oracle<'a>, 
         }
         Err(error) => return Err(error),
     };
-    Ok(Oracle::new(rules, rule, &context.untimed))
+    Ok(Oracle::new(rules, rule.map(|rule| (rule.method, rule.answer.status)), &context.untimed))
+}
+
+fn describe_guess(guess: &Answer) -> String {
+    let formula = guess.formula.as_ref().map_or(String::new(), |formula| format!(" `{formula}`"));
+    let obstacle = guess.reason.as_ref().map_or(String::new(), |reason| format!(" ({reason})"));
+    format!("the rule{formula} is {}: {}; not proved{obstacle}", guess.status, guess.basis())
 }
 
 fn stem(case: &Case) -> String {
-    format!("mexer-{}", case.name)
+    format!("{PREFIX}{}", case.name)
 }
 
-/// Writes nothing if that would change a file that is already there, unless `force`.
-fn save(cases: &[Case], folder: &Path, force: bool) -> Result<(), Error> {
-    // The answer comes first, since `oj test` passes an input that has none.
-    let files = cases.iter().flat_map(|case| {
-        [("out", &case.output), ("in", &case.input)]
-            .map(|(end, text)| (folder.join(format!("{}.{end}", stem(case))), text))
-    });
-    let differs = |(path, text): &(PathBuf, &String)| {
-        path.symlink_metadata().is_ok()
-            && !(path.is_file() && std::fs::read(path).is_ok_and(|old| old == text.as_bytes()))
+/// Without `--force`, no file that is already there is changed. With it, the new cases take the
+/// place of all the earlier ones.
+fn save(cases: &[Case], args: &Args, budget: &Budget) -> Result<(), Error> {
+    let cannot = |action: &str, path: &Path, error: std::io::Error| {
+        Error::invalid(format!("cannot {action} {}: {error}", path.display()))
     };
-    if let Some((path, _)) = files.clone().find(differs).filter(|_| !force) {
-        return Err(Error::invalid(format!(
-            "{} already exists, with other contents",
-            path.display()
-        ))
-        .hint("choose another `--dir`, or add `--force` to replace it"));
+    files::check_not_interrupted(budget)?;
+    std::fs::create_dir_all(&args.dir).map_err(|error| cannot("make", &args.dir, error))?;
+    let mut stale = earlier_cases(&args.dir).map_err(|error| cannot("read", &args.dir, error))?;
+    let mut outputs = Vec::new();
+    for case in cases {
+        // The answer comes first, since `oj test` passes an input that has none.
+        for (end, text) in [("out", &case.output), ("in", &case.input)] {
+            let path = args.dir.join(format!("{}.{end}", stem(case)));
+            check_name_is_free(&path, text, args.force)?;
+            stale.retain(|old| *old != path);
+            outputs.push((Output::new(&path, Kind::Case, &[&args.game])?, text.as_bytes()));
+        }
     }
-    std::fs::create_dir_all(folder)
-        .map_err(|error| Error::invalid(format!("cannot make {}: {error}", folder.display())))?;
-    files.into_iter().try_for_each(|(path, text)| files::write_whole(&path, text.as_bytes()))
+    stale.retain(|old| Output::new(old, Kind::Case, &[&args.game]).is_ok());
+    let outputs: Vec<_> = outputs.iter().map(|(output, bytes)| (output, *bytes)).collect();
+    files::write_together(&outputs, budget)?;
+    if args.force {
+        for old in &stale {
+            std::fs::remove_file(old).map_err(|error| cannot("remove", old, error))?;
+        }
+    } else if !stale.is_empty() {
+        terminal::warn(format!(
+            "{} also holds {} files of an earlier set of cases; `--force` removes them",
+            args.dir.display(),
+            stale.len()
+        ));
+    }
+    Ok(())
+}
+
+/// The files whose names only `cases` gives. It makes no links or folders, so those are the user's.
+fn earlier_cases(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let is_own = |name: &str| {
+        let parts = name.strip_prefix(PREFIX).and_then(|name| name.split_once('.'));
+        matches!(parts, Some((name, "in" | "out")) if Case::is_name(name))
+    };
+    let mut paths = Vec::new();
+    for entry in folder.read_dir()? {
+        let entry = entry?;
+        if entry.file_name().to_str().is_some_and(is_own) && entry.file_type()?.is_file() {
+            paths.push(entry.path());
+        }
+    }
+    Ok(paths)
+}
+
+fn check_name_is_free(path: &Path, text: &str, force: bool) -> Result<(), Error> {
+    let taken = |how| Error::invalid(format!("{} already exists, {how}", path.display()));
+    match path.symlink_metadata() {
+        Ok(old) if !old.is_file() => Err(taken("and is not a file that mexer wrote")
+            .hint("choose another `--dir`, or remove it first")),
+        Ok(_) if !force && !std::fs::read(path).is_ok_and(|old| old == text.as_bytes()) => {
+            Err(taken("with other contents")
+                .hint("choose another `--dir`, or add `--force` to replace the earlier cases"))
+        }
+        _ => Ok(()),
+    }
 }

@@ -24,6 +24,9 @@ pub struct Common {
     /// The number of threads [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
+    /// Also use a rule that is tested but not proved, where nothing certain is known
+    #[arg(long, global = true)]
+    guess: bool,
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
@@ -33,6 +36,7 @@ pub struct Common {
 }
 
 pub struct Context {
+    pub guess: bool,
     pub json: bool,
     verbose: bool,
     /// Ends only on Ctrl-C or when memory runs out: for work that is not a search.
@@ -43,13 +47,13 @@ pub struct Context {
 
 impl Context {
     pub fn new(common: Common) -> Result<Self, Error> {
-        let Common { set, time, memory, threads, json, verbose } = common;
+        let Common { set, time, memory, threads, guess, json, verbose } = common;
         // The default pool starts only when it is first used.
         if let Some(threads) = threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
             pool.map_err(|error| Error::invalid(format!("cannot start the threads: {error}")))?;
         }
-        Ok(Self { json, verbose, untimed: watch::budget(memory), time, set })
+        Ok(Self { guess, json, verbose, untimed: watch::budget(memory), time, set })
     }
 
     /// The budget for searching, from now on. A little is kept back for finishing in time.

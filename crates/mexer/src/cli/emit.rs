@@ -9,6 +9,7 @@ use mexer::{Error, Status};
 use mexer_lang::Rules;
 use serde_json::json;
 
+use crate::files::{Kind, Output};
 use crate::{Context, Exit, files, terminal};
 
 #[derive(clap::Args)]
@@ -54,7 +55,8 @@ impl From<Lang> for Language {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
-    args.output.iter().try_for_each(|path| files::refuse_to_overwrite(&args.game, path))?;
+    let kind = Kind::Program(args.lang.into());
+    let output = Output::of_flag(args.output.as_deref(), kind, &args.game)?;
     let (method, status, basis) = if args.search {
         (Method::Search, Status::Computed, "each test on which the search ends".into())
     } else {
@@ -64,11 +66,12 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let header =
         Header { status: &status.to_string(), certain: status.is_certain(), basis: &basis };
     let source = emit(&rules, &method, &header, args.lang.into())?;
+    files::check_not_interrupted(&context.untimed)?;
     if !header.certain {
         terminal::warn(format!("the rule is {}, not proved: {}", header.status, header.basis));
     }
-    if let Some(path) = &args.output {
-        files::write_whole(path, source.as_bytes())?;
+    if let Some(output) = output {
+        output.write(source.as_bytes(), &context.untimed)?;
     }
     if context.json {
         terminal::json(&json!({"status": header.status, "source": source}))?;

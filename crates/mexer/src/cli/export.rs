@@ -9,6 +9,7 @@ use mexer_automata::Automaton;
 use mexer_check::Theorem;
 use mexer_lang::{Budget, Rules};
 
+use crate::files::{Kind, Output};
 use crate::{Context, Exit, files, terminal};
 
 #[derive(clap::Args)]
@@ -40,9 +41,13 @@ enum Format {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
-    if let Some(path) = &args.output {
-        files::refuse_to_overwrite(&args.game, path)?;
-    }
+    let kind = match args.to {
+        Format::Smtlib => Kind::Smtlib,
+        Format::Walnut => Kind::Walnut,
+        Format::Dot => Kind::Dot,
+        Format::Latex => Kind::Latex,
+    };
+    let output = Output::of_flag(args.output.as_deref(), kind, &args.game)?;
     let findings = context.study(&rules, Goal::Everything)?;
     let budget = context.budget();
     let too_wide = || cannot_export("the automaton has too many transitions to list");
@@ -55,8 +60,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         Format::Dot => mexer_prove::dot(&rules, &automaton(&rules, &findings, &budget)?)
             .ok_or_else(too_wide)?,
     };
-    match &args.output {
-        Some(path) => files::write_whole(path, text.as_bytes())?,
+    files::check_not_interrupted(&context.untimed)?;
+    match output {
+        Some(output) => output.write(text.as_bytes(), &context.untimed)?,
         None => terminal::write(|out| out.write_all(text.as_bytes()))?,
     }
     Ok(Exit::Answered)

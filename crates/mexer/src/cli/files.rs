@@ -1,10 +1,18 @@
-//! Reading the user's files, and writing them whole or not at all.
+//! Reading the user's files, and writing files without losing any.
+//!
+//! Every file is written through an [`Output`], which is made before the work starts.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use mexer::Error;
+use mexer::emit::Language;
+use mexer_lang::{Budget, Exhausted};
+use tempfile::TempPath;
+
+/// How much of an old file is read to tell its kind.
+const INSPECTED_BYTES: u64 = 16 << 20;
 
 fn failed(action: &str, path: &Path, error: &io::Error) -> Error {
     Error::invalid(format!("cannot {action} {}: {error}", path.display()))
@@ -28,33 +36,172 @@ pub fn read_text(path: &Path, limit: usize) -> Result<String, Error> {
     Ok(mexer_lang::decode(&bytes).into_owned())
 }
 
-/// Replaces the file by renaming a finished copy, so that a failure leaves the old one.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    let write = || {
-        let old = path.metadata().ok();
-        if old.as_ref().is_some_and(|old| !old.is_file()) {
-            // A device or a pipe must not be replaced by a file.
-            return File::options().write(true).open(path)?.write_all(bytes);
+/// What mexer writes. A file is replaced only by another of its kind.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Certificate,
+    Program(Language),
+    Png,
+    Svg,
+    Page,
+    Smtlib,
+    Walnut,
+    Dot,
+    Latex,
+    /// An input or an output of `cases`. It has no room for a mark, so only its name tells.
+    Case,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Certificate => "a certificate",
+            Self::Program(Language::Cpp) => "a C++ program",
+            Self::Program(Language::Rust) => "a Rust program",
+            Self::Program(Language::Python) => "a Python program",
+            Self::Png => "a PNG picture",
+            Self::Svg => "an SVG picture",
+            Self::Page => "a report",
+            Self::Smtlib => "an SMT-LIB export",
+            Self::Walnut => "a Walnut export",
+            Self::Dot => "a DOT export",
+            Self::Latex => "a LaTeX export",
+            Self::Case => "a test case",
         }
-        let target = path.canonicalize().unwrap_or_else(|_| path.into());
-        let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-        let mut copy = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
+    }
+
+    /// Whether `text` is the start of a file of this kind that mexer wrote.
+    fn matches(self, text: &str) -> bool {
+        let signed = |comment| text.starts_with(&format!("{comment} Written by mexer "));
+        match self {
+            Self::Certificate => text.starts_with('{') && text.contains("\"mexer certificate\""),
+            Self::Program(Language::Cpp) => signed("//") && !text.contains("\nfn "),
+            Self::Program(Language::Rust) => signed("//") && text.contains("\nfn "),
+            Self::Program(Language::Python) => signed("#") && text.contains("\ndef "),
+            Self::Png => text.starts_with("\u{fffd}PNG") && text.contains("tEXtSoftware\0mexer"),
+            Self::Svg => text.starts_with("<svg ") && text.contains("the player to move loses<"),
+            Self::Page => text.starts_with("<!DOCTYPE") && text.contains(">Written by mexer "),
+            Self::Smtlib => text.starts_with("; The obligations of a proof"),
+            Self::Walnut => {
+                let mut lines = text.lines().filter(|line| !line.starts_with('#'));
+                let tracks = lines.find(|line| !line.is_empty()).unwrap_or_default();
+                let is_state_or_arrow =
+                    |line: &str| line.chars().all(|c| c.is_ascii_digit() || " ->".contains(c));
+                (tracks.starts_with("msd_") || tracks.starts_with("{0,"))
+                    && lines.all(is_state_or_arrow)
+            }
+            Self::Dot => text.contains("digraph {") && text.contains("significant digit first"),
+            Self::Latex => signed("%"),
+            Self::Case => true,
+        }
+    }
+}
+
+/// A place where a file may be written.
+pub struct Output {
+    path: PathBuf,
+    kind: Kind,
+}
+
+impl Output {
+    /// Fails if writing to `path` would lose anything: the file there is one that the command
+    /// `reads`, under any name, or is neither empty nor mexer's own and of this `kind`.
+    pub fn new(path: &Path, kind: Kind, reads: &[impl AsRef<Path>]) -> Result<Self, Error> {
+        // Opening a pipe to compare it would wait for a writer.
+        let is_same = |read: &Path| {
+            read.is_file() && path.is_file() && same_file::is_same_file(read, path).unwrap_or(true)
+        };
+        if reads.iter().map(AsRef::as_ref).any(is_same) {
+            return Err(Error::invalid(format!(
+                "{} is the rules file, or another that this command reads",
+                path.display()
+            ))
+            .hint("choose another name for the output"));
+        }
+        let output = Self { path: path.into(), kind };
+        output.check_replaceable().map(|()| output)
+    }
+
+    /// The same for the value of an optional flag of a command that reads only `game`.
+    pub fn of_flag(path: Option<&Path>, kind: Kind, game: &str) -> Result<Option<Self>, Error> {
+        path.map(|path| Self::new(path, kind, &[game])).transpose()
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Writes the file whole or not at all, and not at all after Ctrl-C.
+    pub fn write(&self, bytes: &[u8], budget: &Budget) -> Result<(), Error> {
+        write_together(&[(self, bytes)], budget)
+    }
+
+    fn check_replaceable(&self) -> Result<(), Error> {
+        let inspect = || match self.path.metadata() {
+            Ok(old) if old.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
+            Ok(old) if old.is_file() => {
+                let mut start = Vec::new();
+                File::open(&self.path)?.take(INSPECTED_BYTES).read_to_end(&mut start)?;
+                Ok(start.is_empty() || self.kind.matches(&String::from_utf8_lossy(&start)))
+            }
+            Ok(_) => Ok(true),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                folder_of(&self.path).metadata().map(|_| true)
+            }
+            Err(error) => Err(error),
+        };
+        if inspect().map_err(|error| failed("write", &self.path, &error))? {
+            return Ok(());
+        }
+        let (path, kind) = (self.path.display(), self.kind.name());
+        Err(Error::invalid(format!("{path} already exists, and is not {kind} that mexer wrote"))
+            .hint("choose another name for the output, or remove that file first"))
+    }
+
+    /// A finished copy beside the file, and the name that it will take. `None` for a device or a
+    /// pipe, which must not be replaced by a file.
+    fn stage(&self, bytes: &[u8]) -> io::Result<Option<(TempPath, PathBuf)>> {
+        let old = self.path.metadata().ok();
+        if old.as_ref().is_some_and(|old| !old.is_file()) {
+            return Ok(None);
+        }
+        let target = self.path.canonicalize().unwrap_or_else(|_| self.path.clone());
+        let mut copy =
+            tempfile::Builder::new().make_in(folder_of(&target), |name| File::create_new(name))?;
         copy.write_all(bytes)?;
         if let Some(old) = old {
             copy.as_file().set_permissions(old.permissions())?;
         }
-        copy.persist(&target).map(drop).map_err(|failure| failure.error)
-    };
-    write().map_err(|error| failed("write", path, &error))
+        Ok(Some((copy.into_temp_path(), target)))
+    }
 }
 
-/// Fails if writing `output` would destroy the rules file `game`.
-pub fn refuse_to_overwrite(game: &str, output: &Path) -> Result<(), Error> {
-    match (Path::new(game).canonicalize(), output.canonicalize()) {
-        (Ok(game), Ok(output)) if game == output => {
-            Err(Error::invalid(format!("{} is the rules file", output.display()))
-                .hint("choose another name for the output"))
-        }
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."))
+}
+
+/// Fails after Ctrl-C, since what an interrupted search has found is not what was asked for.
+pub fn check_not_interrupted(budget: &Budget) -> Result<(), Error> {
+    match budget.check() {
+        Err(Exhausted::Interrupted) => Err(Error::unknown("interrupted, so nothing is written")),
         _ => Ok(()),
     }
+}
+
+/// Finishes a copy of every file before any is replaced, so that a failure leaves the old ones.
+pub fn write_together(files: &[(&Output, &[u8])], budget: &Budget) -> Result<(), Error> {
+    let mut staged = Vec::new();
+    for (output, bytes) in files {
+        // A file may have been saved there while the work went on.
+        output.check_replaceable()?;
+        staged.push(output.stage(bytes).map_err(|error| failed("write", &output.path, &error))?);
+        check_not_interrupted(budget)?;
+    }
+    files.iter().zip(staged).try_for_each(|((Output { path, .. }, bytes), staged)| {
+        let written = match staged {
+            Some((copy, target)) => copy.persist(target).map_err(|failure| failure.error),
+            None => File::options().write(true).open(path).and_then(|mut to| to.write_all(bytes)),
+        };
+        written.map_err(|error| failed("write", path, &error))
+    })
 }

@@ -5,9 +5,13 @@ use std::io::{self, BufRead, IsTerminal, Read};
 use mexer::Error;
 use mexer::ask::{Oracle, question};
 use mexer::play::{Match, Player, usual_start};
+use mexer_lang::Exhausted;
+use rustyline::DefaultEditor;
+use rustyline::error::ReadlineError;
 
 use crate::{Context, Exit, terminal};
 
+const PROMPT: &str = "> ";
 const LONGEST_LINE: u64 = 1 << 20;
 
 #[derive(clap::Args)]
@@ -22,7 +26,17 @@ pub struct Args {
     values: Vec<String>,
     /// Who makes the first move
     #[arg(long, value_name = "WHO", default_value = "you")]
-    first: Player,
+    first: First,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum First {
+    /// The person at the keyboard
+    #[value(alias = "me")]
+    You,
+    /// The computer
+    #[value(alias = "computer")]
+    Mexer,
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
@@ -31,29 +45,56 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
             .hint("`mexer ask --json` gives the best move"));
     }
     let rules = context.rules(&args.game)?;
+    let first = match args.first {
+        First::You => Player::You,
+        First::Mexer => Player::Mexer,
+    };
     let progress = context.progress("solving");
     let parts = match args.values.is_empty() {
-        true => vec![usual_start(&rules, args.first, &context.budget())?],
+        true => vec![usual_start(&rules, first, &context.budget())?],
         false => question(&rules, &args.values, &context.budget())?,
     };
     let oracle =
         Oracle::prepared(&rules, &parts, &context.budget(), &|activity| progress.say(activity))?;
     drop(progress);
     let mut game = Match::new(&rules, oracle, parts);
-    let mut result = game.begin(args.first, &context.budget());
+    let mut editor = editor();
+    let mut result = game.begin(first, &context.budget());
     loop {
         game.take_lines().into_iter().try_for_each(terminal::line)?;
         result?;
-        let Some(line) = (!game.is_over()).then(read_line).transpose()?.flatten() else {
+        let line = match &mut editor {
+            _ if game.is_over() => None,
+            Some(editor) => edit_line(editor)?,
+            None => read_line()?,
+        };
+        let Some(line) = line else {
             return Ok(Exit::Answered);
         };
         result = game.respond(&line, &context.budget());
     }
 }
 
-/// Prompts for a line; `None` at the end of the input.
+/// A line editor with a history, if a person is at a terminal.
+fn editor() -> Option<DefaultEditor> {
+    let config = rustyline::Config::builder().auto_add_history(true).build();
+    let is_attended = io::stdin().is_terminal() && io::stdout().is_terminal();
+    is_attended.then(|| DefaultEditor::with_config(config).ok())?
+}
+
+/// Prompts for a line; `None` after Ctrl-D.
+fn edit_line(editor: &mut DefaultEditor) -> Result<Option<String>, Error> {
+    match editor.readline(PROMPT) {
+        Ok(line) => Ok(Some(line)),
+        Err(ReadlineError::Eof) => Ok(None),
+        Err(ReadlineError::Interrupted) => Err(Exhausted::Interrupted.into()),
+        Err(error) => Err(Error::invalid(format!("cannot read a move: {error}"))),
+    }
+}
+
+/// Prompts for a line without an editor, so that a pipe gives a whole dialogue; `None` at its end.
 fn read_line() -> Result<Option<String>, Error> {
-    terminal::write(|out| write!(out, "> "))?;
+    terminal::write(|out| write!(out, "{PROMPT}"))?;
     let mut bytes = Vec::new();
     let read = io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut bytes);
     if read.map_err(|error| Error::invalid(format!("cannot read a move: {error}")))? as u64

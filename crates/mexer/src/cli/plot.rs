@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use mexer::Error;
 use mexer::plot::{self, Chart};
+use serde::Serialize;
 
-use crate::{Context, Exit, files, terminal, values};
+use crate::files::{Kind, Output};
+use crate::{Context, Exit, terminal, values};
 
 #[derive(clap::Args)]
 #[command(
@@ -28,20 +30,18 @@ pub struct Args {
     output: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    Png,
-    Svg,
+#[derive(Serialize)]
+struct Written<'a> {
+    status: &'static str,
+    file: &'a str,
 }
 
-impl Format {
-    fn of(path: &Path) -> Result<Self, Error> {
-        match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "png" => Ok(Self::Png),
-            Some(extension) if extension == "svg" => Ok(Self::Svg),
-            _ => Err(Error::invalid(format!("cannot tell the format of {}", path.display()))
-                .hint("end the name with `.png` or `.svg`")),
-        }
+fn kind_of(path: &Path) -> Result<Kind, Error> {
+    match path.extension().map(|extension| extension.to_ascii_lowercase()) {
+        Some(extension) if extension == "png" => Ok(Kind::Png),
+        Some(extension) if extension == "svg" => Ok(Kind::Svg),
+        _ => Err(Error::invalid(format!("cannot tell the format of {}", path.display()))
+            .hint("end the name with `.png` or `.svg`")),
     }
 }
 
@@ -49,8 +49,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
     let file = match &args.output {
         Some(path) => {
-            files::refuse_to_overwrite(&args.game, path)?;
-            Some((path, Format::of(path)?))
+            let kind = kind_of(path)?;
+            Some((Output::new(path, kind, &[&args.game])?, kind))
         }
         None if context.json => {
             return Err(Error::invalid("a picture has no JSON form")
@@ -58,29 +58,26 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         }
         None => None,
     };
-    let size = args.size.unwrap_or_else(|| plot::usual_size(&rules, file.is_none()));
-    let length = args.length.unwrap_or_else(|| plot::usual_length(&rules, file.is_none()));
-    let request = plot::request(&rules, size, length, args.outcomes)?;
+    let request = plot::request(&rules, args.size, args.length, args.outcomes, file.is_none())?;
     let progress = context.progress("tabulating");
     let chart = Chart::new(&rules, &mexer_table::tabulate(&rules, &request, &context.budget())?)?;
     drop(progress);
-    let Some((path, format)) = file else {
+    let Some((output, kind)) = file else {
         terminal::write(|out| chart.write_text(out, terminal::color_on_stdout()))?;
         return Ok(Exit::Answered);
     };
     let scene = chart.scene();
-    let bytes = match format {
-        Format::Svg => scene.svg()?.into_bytes(),
-        Format::Png => {
-            if scene.needs_more_letters() {
-                terminal::warn("a PNG shows only Latin letters; an SVG shows every name");
-            }
-            scene.png()?
+    let bytes = if matches!(kind, Kind::Svg) {
+        scene.svg()?.into_bytes()
+    } else {
+        if scene.needs_more_letters() {
+            terminal::warn("a PNG shows only Latin letters; an SVG shows every name");
         }
+        scene.png()?
     };
-    files::write_whole(path, &bytes)?;
+    output.write(&bytes, &context.untimed)?;
     if context.json {
-        terminal::json(&serde_json::json!({"status": "computed", "file": path.to_string_lossy()}))?;
+        terminal::json(&Written { status: "computed", file: &output.path().to_string_lossy() })?;
     }
     Ok(Exit::Answered)
 }

@@ -7,7 +7,8 @@ use mexer::{Error, Status, json};
 use mexer_lang::{Formula, Rules, Type};
 use serde_json::{Value as Json, json};
 
-use crate::{Context, Exit, files, solve, terminal};
+use crate::files::{Kind, Output};
+use crate::{Context, Exit, solve, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -32,9 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
-    if let Some(path) = &args.certificate {
-        files::refuse_to_overwrite(&args.game, path)?;
-    }
+    let output = Output::of_flag(args.certificate.as_deref(), Kind::Certificate, &args.game)?;
     let claims = claims(args, &rules)?;
     let (budget, progress) = (context.budget(), context.progress("reading the claims"));
     let mut judged = Vec::new();
@@ -58,10 +57,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
             .iter()
             .try_for_each(|(claim, judgement)| terminal::line(to_text(&rules, claim, judgement)))?;
     }
-    if let Some(path) = &args.certificate {
+    if let Some(output) = &output {
         let theorem =
             if let Judgement::Stands(known) = &judged[0].1 { known.theorem() } else { None };
-        solve::save(&rules, theorem, path)?;
+        solve::save(&rules, theorem, output, context)?;
     }
     Ok(match weakest.1.status() {
         Status::Proved => Exit::Answered,

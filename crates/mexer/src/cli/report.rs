@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use mexer::solve::{Goal, Study};
 use mexer::{Error, Status, json, report};
 
+use crate::files::{Kind, Output};
 use crate::{Context, Exit, files, terminal};
 
 #[derive(clap::Args)]
@@ -19,14 +20,11 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
-    match &args.output {
-        Some(path) => files::refuse_to_overwrite(&args.game, path)?,
-        None if context.json => {
-            return Err(
-                Error::invalid("with `--json`, the page needs a file").hint("add `-o FILE.html`")
-            );
-        }
-        None => {}
+    let output = Output::of_flag(args.output.as_deref(), Kind::Page, &args.game)?;
+    if output.is_none() && context.json {
+        return Err(
+            Error::invalid("with `--json`, the page needs a file").hint("add `-o FILE.html`")
+        );
     }
     let studying = context.budget().share(4, 5);
     let progress = context.progress("solving");
@@ -34,11 +32,16 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         Study::new(&rules, Goal::Everything, &studying, &|activity| progress.say(activity))
             .run()?;
     progress.say("writing the page");
-    let page = report::html(&rules, &findings, &context.budget().share(1, 5));
+    let page = report::html(&rules, &findings, context.guess, &context.budget().share(1, 5));
     drop(progress);
-    match &args.output {
-        Some(path) => files::write_whole(path, page.as_bytes())?,
+    files::check_not_interrupted(&context.untimed)?;
+    match output {
+        Some(output) => output.write(page.as_bytes(), &context.untimed)?,
         None => terminal::write(|out| out.write_all(page.as_bytes()))?,
+    }
+    let is_guessed = findings.answerer.as_ref().is_some_and(|it| !it.answer.status.is_certain());
+    if is_guessed && !context.guess {
+        terminal::warn("the rule is not proved, so the page has no program; `--guess` adds it");
     }
     if context.json {
         terminal::json(&json::findings(&rules, &findings))?;

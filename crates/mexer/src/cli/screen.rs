@@ -3,16 +3,19 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
+use anstyle::{AnsiColor, Style};
 use mexer::solve::{Answer, Findings, Known};
-use mexer::{Status, tabular};
+use mexer::{Status, origin, tabular};
 use mexer_check::Rule;
 use mexer_guess::Advice;
-use mexer_lang::{Budget, Formula, Outcome, Position, Rules, Value};
+use mexer_lang::{Budget, Formula, Fuel, Outcome, Position, Rules, Value};
 use mexer_table::Request;
 
 const LABEL_WIDTH: usize = 10;
 const LINE_WIDTH: usize = 100;
-const PREVIEW_TIME: Duration = Duration::from_millis(100);
+const PREVIEW_FUEL: Fuel = Fuel::millis(100);
+/// The preview comes after the search has had its time, and must not make the command late.
+const PREVIEW_DEADLINE: Duration = Duration::from_millis(700);
 const POSITIONS_SHOWN: usize = 14;
 
 pub fn write(
@@ -64,22 +67,24 @@ fn with_defs(first: String, formula: &Formula) -> Vec<String> {
 
 impl Screen<'_> {
     fn section(&mut self, label: &str, lines: &[String]) -> io::Result<()> {
-        let (bold, plain) = if self.color { ("\x1b[1m", "\x1b[0m") } else { ("", "") };
+        let bold = self.style(Style::new().bold());
         lines.iter().enumerate().try_for_each(|(i, line)| {
             writeln!(
                 self.out,
-                "{bold}{:LABEL_WIDTH$}{plain}{line}",
+                "{bold}{:LABEL_WIDTH$}{bold:#}{line}",
                 if i == 0 { label } else { "" }
             )
         })
     }
 
     fn status(&self, status: Status) -> String {
-        match (self.color, status.is_certain()) {
-            (false, _) => status.to_string(),
-            (true, true) => format!("\x1b[1;34m{status}\x1b[0m"),
-            (true, false) => format!("\x1b[1;33m{status}\x1b[0m"),
-        }
+        let color = if status.is_certain() { AnsiColor::Blue } else { AnsiColor::Yellow };
+        let style = self.style(color.on_default().bold());
+        format!("{style}{status}{style:#}")
+    }
+
+    fn style(&self, style: Style) -> Style {
+        if self.color { style } else { Style::new() }
     }
 
     /// Positions as tuples, after the names of their variables.
@@ -99,14 +104,17 @@ impl Screen<'_> {
     fn preview(&mut self) -> io::Result<()> {
         let request = match (self.rules.all_ints(), self.rules.variables.len()) {
             (true, 1) => Request::new(60),
-            (true, 2) => Request { sizes: vec![8, 16], ..Request::new(16) },
+            (true, 2) if self.rules.param_count == 1 => {
+                Request { sizes: vec![8, 12], ..Request::new(12) }
+            }
+            (true, 2) => Request { sizes: vec![16, 8], ..Request::new(16) },
             (true, count) => Request::new(if count > 5 { 3 } else { 5 }),
             (false, _) => Request::new(4),
         };
-        let Ok(table) = mexer_table::tabulate(self.rules, &request, &Budget::new(PREVIEW_TIME))
-        else {
-            return Ok(());
-        };
+        let request = origin::follow(self.rules, request);
+        let budget = Budget::new(PREVIEW_DEADLINE).limited(PREVIEW_FUEL);
+        let table = mexer_table::tabulate(self.rules, &request, &budget);
+        let Some(table) = table.ok().filter(|table| !table.is_empty()) else { return Ok(()) };
         if self.rules.all_ints() && self.rules.variables.len() <= 2 {
             writeln!(self.out, "{}", tabular::legend(&table))?;
             tabular::write_grid(self.out, self.rules, &table, self.color)?;

@@ -1,13 +1,14 @@
 //! `mexer solve`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use mexer::solve::Goal;
 use mexer::{Error, Status, json};
 use mexer_check::Theorem;
 use mexer_lang::Rules;
 
-use crate::{Context, Exit, files, screen, terminal};
+use crate::files::{Kind, Output};
+use crate::{Context, Exit, screen, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -23,17 +24,15 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
-    if let Some(path) = &args.certificate {
-        files::refuse_to_overwrite(&args.game, path)?;
-    }
+    let output = Output::of_flag(args.certificate.as_deref(), Kind::Certificate, &args.game)?;
     let findings = context.study(&rules, Goal::Everything)?;
     if context.json {
         terminal::json(&json::findings(&rules, &findings))?;
     } else {
         terminal::write(|out| screen::write(out, &rules, &findings, terminal::color_on_stdout()))?;
     }
-    if let Some(path) = &args.certificate {
-        return save(&rules, findings.theorem(), path);
+    if let Some(output) = &output {
+        return save(&rules, findings.theorem(), output, context);
     }
     let answered = [&findings.losing]
         .into_iter()
@@ -43,11 +42,16 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
 }
 
 /// Writes the certificate of a theorem, or says that there is none.
-pub fn save(rules: &Rules, theorem: Option<&Theorem>, path: &Path) -> Result<Exit, Error> {
+pub fn save(
+    rules: &Rules,
+    theorem: Option<&Theorem>,
+    output: &Output,
+    context: &Context,
+) -> Result<Exit, Error> {
     let Some(theorem) = theorem else {
-        terminal::warn(format!("nothing is proved, so {} is not written", path.display()));
+        terminal::warn(format!("nothing is proved, so {} is not written", output.path().display()));
         return Ok(Exit::Unsettled);
     };
-    files::write_whole(path, theorem.certificate().to_json(rules).as_bytes())?;
+    output.write(theorem.certificate().to_json(rules).as_bytes(), &context.untimed)?;
     Ok(Exit::Answered)
 }

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use mexer::Error;
-use mexer::testing::{Failure, Fault, Report, stress};
-use serde_json::json;
+use mexer::testing::{Failure, Fault, Plan, Program, Report, stress};
+use serde::Serialize;
 
+use crate::cases::Largest;
 use crate::{Context, Exit, cases, child, terminal, values};
 
 /// How much of an input or an output is shown. `--json` gives all of it.
@@ -29,6 +30,9 @@ pub struct Args {
     /// How long one run may take before it counts as a hang
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = values::seconds)]
     timeout: Duration,
+    /// Accept `Yes` for `YES`
+    #[arg(long)]
+    ignore_case: bool,
     /// The program and its arguments. No shell is used
     #[arg(last = true, required = true, value_name = "COMMAND")]
     command: Vec<OsString>,
@@ -38,61 +42,79 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
     let mut oracle = cases::oracle(&rules, context)?;
     let progress = context.progress("running the program");
-    let mut program =
-        |input: &str| child::run(&args.command, input, args.timeout, &context.untimed);
-    let shrinking = context.budget().remaining().unwrap_or(Duration::MAX);
-    let report = stress(&mut oracle, args.count as usize, args.seed, shrinking, &mut program)?;
+    let run = |input: &str, expected_bytes| {
+        child::run(&args.command, input, expected_bytes, args.timeout, &context.untimed)
+    };
+    let program = Program { run: &run, ignore_case: args.ignore_case };
+    let plan = Plan { count: args.count as usize, seed: args.seed, guess: context.guess };
+    let report = stress(&mut oracle, plan, &program, &|| context.budget())?;
     drop(progress);
-    if context.json {
-        terminal::json(&to_json(&report))?;
-    } else {
-        terminal::line(match &report.failure {
-            Some(failure) => describe(failure, args.timeout),
-            None => format!("no fault in {} tests", report.passed),
-        })?;
-    }
     match &report.failure {
-        Some(failure) if failure.fault == Fault::Wrong && !failure.status.is_certain() => {
-            terminal::warn(format!(
-                "the expected output rests on a rule that is only {}, not proved: your program may be right",
-                failure.status
-            ))
-        }
-        None if report.uncertain > 0 => {
-            terminal::warn(format!(
-                "{} of the expected answers rest on a rule that is not proved",
-                report.uncertain
-            ));
-        }
-        _ => {}
+        _ if context.json => terminal::json(&Summary::of(&report))?,
+        Some(failure) => terminal::line(describe(failure, args.timeout))?,
+        None => terminal::line(describe_success(&report))?,
     }
-    Ok(if report.failure.is_some() { Exit::Refuted } else { Exit::Answered })
-}
-
-fn to_json(report: &Report) -> serde_json::Value {
-    let Some(failure) = &report.failure else {
-        return json!({"result": "passed", "passed": report.passed, "uncertain": report.uncertain});
-    };
-    let (result, exit) = match &failure.fault {
-        Fault::Wrong => ("wrong", None),
-        Fault::Crash(exit) => ("crash", Some(exit)),
-        Fault::Hang => ("hang", None),
-    };
-    json!({
-        "result": result,
-        "passed": report.passed,
-        "input": failure.input,
-        "expected": failure.expected,
-        "status": failure.status.to_string(),
-        "output": failure.run.output,
-        "stderr": failure.run.errors,
-        "exit": exit,
+    Ok(match &report.failure {
+        Some(failure) if failure.fault.is_certain() => Exit::Refuted,
+        Some(_) => Exit::Unsettled,
+        None => Exit::Answered,
     })
 }
 
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Summary<'a> {
+    Passed {
+        result: &'static str,
+        passed: usize,
+        uncertain: usize,
+        largest: Largest,
+    },
+    Failed {
+        result: &'static str,
+        passed: usize,
+        input: &'a str,
+        expected: &'a str,
+        status: String,
+        output: &'a str,
+        stderr: &'a str,
+        exit: Option<&'a str>,
+    },
+}
+
+impl<'a> Summary<'a> {
+    fn of(report: &'a Report) -> Self {
+        let &Report { passed, uncertain, ref extent, ref failure } = report;
+        let Some(Failure { input, expected, status, fault, run }) = failure else {
+            return Self::Passed { result: "passed", passed, uncertain, largest: extent.into() };
+        };
+        let (result, exit) = match fault {
+            Fault::Wrong(_) => ("wrong", None),
+            Fault::Differs(_) => ("differs", None),
+            Fault::Crash(exit) => ("crash", Some(exit.as_str())),
+            Fault::Hang => ("hang", None),
+        };
+        let (status, output, stderr) = (status.to_string(), &run.output, &run.errors);
+        Self::Failed { result, passed, input, expected, status, output, stderr, exit }
+    }
+}
+
+fn describe_success(report: &Report) -> String {
+    let guessed = match report.uncertain {
+        0 => String::new(),
+        count => format!(", of which {count} rest on a guess"),
+    };
+    format!("no fault in {} tests{guessed}\n{}", report.passed, report.extent)
+}
+
 fn describe(failure: &Failure, timeout: Duration) -> String {
+    let place = |line: usize| if line > 1 { format!(" at line {line}") } else { String::new() };
     let title = match &failure.fault {
-        Fault::Wrong => "wrong answer".into(),
+        Fault::Wrong(line) => format!("wrong answer{}", place(*line)),
+        Fault::Differs(line) => format!(
+            "your output differs from a guess{}; that is not proved, so your program may be right",
+            place(*line)
+        ),
         Fault::Crash(exit) => format!("crash ({exit})"),
         Fault::Hang => format!("hang: still running after {timeout:?}"),
     };
@@ -105,6 +127,11 @@ fn describe(failure: &Failure, timeout: Duration) -> String {
     sections.extend(
         (!failure.run.errors.is_empty()).then(|| section("your stderr", &failure.run.errors)),
     );
+    let [output, expected] = [&failure.run.output, &failure.expected]
+        .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    if output != expected && output.to_lowercase() == expected.to_lowercase() {
+        sections.push("Only the case of the letters differs. `--ignore-case` accepts that.".into());
+    }
     sections.join("\n")
 }
 

@@ -1,11 +1,13 @@
 //! `mexer table`.
 
-use mexer::{Error, tabular};
+use mexer::{Error, origin, tabular};
 use mexer_lang::Rules;
 use mexer_table::Request;
-use serde_json::json;
+use serde::Serialize;
 
 use crate::{Context, Exit, terminal, values};
+
+const USUAL_SIZE: usize = 16;
 
 #[derive(clap::Args)]
 #[command(
@@ -14,9 +16,9 @@ use crate::{Context, Exit, terminal, values};
 pub struct Args {
     /// A .game file, a built-in example or a family member
     game: String,
-    /// Every number is below this
-    #[arg(long, value_name = "N", default_value = "16", value_parser = values::count)]
-    size: usize,
+    /// Every number is below this [default: 16, or 16 past where the positions begin]
+    #[arg(long, value_name = "N", value_parser = values::count)]
+    size: Option<usize>,
     /// The greatest length of a list or a text
     #[arg(long, value_name = "L", default_value = "3", value_parser = values::count)]
     length: usize,
@@ -37,10 +39,21 @@ enum Format {
     Summary,
 }
 
+#[derive(Serialize)]
+struct Summary {
+    status: &'static str,
+    positions: u64,
+    losing: u64,
+    sum: Option<String>,
+}
+
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let rules = context.rules(&args.game)?;
-    let request =
-        Request { length: args.length, outcomes: args.outcomes, ..Request::new(args.size) };
+    let sized = match args.size {
+        Some(size) => Request::new(size),
+        None => origin::follow(&rules, Request::new(USUAL_SIZE)),
+    };
+    let request = Request { length: args.length, outcomes: args.outcomes, ..sized };
     match args.format {
         Format::Summary => return summary(&rules, &request, context),
         Format::Bfile => tabular::require_sequence(&rules)?,
@@ -50,9 +63,16 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let table = mexer_table::tabulate(&rules, &request, &context.budget())?;
     progress.say(&format!("method: {}", table.method()));
     drop(progress);
+    if table.is_empty() {
+        terminal::warn(origin::why_empty(&rules));
+    }
+    if args.format == Format::Bfile {
+        let sequence = tabular::Sequence::new(&rules, &table, &context.untimed)?;
+        return terminal::write(|out| sequence.write_bfile(out)).map(|()| Exit::Answered);
+    }
     terminal::write(|out| match args.format {
         Format::Csv => tabular::write_csv(out, &rules, &table),
-        Format::Bfile => tabular::write_bfile(out, &table),
+        Format::Grid if !context.json && table.is_empty() => Ok(()),
         Format::Grid if !context.json => {
             writeln!(out, "{}", tabular::legend(&table))?;
             tabular::write_grid(out, &rules, &table, terminal::color_on_stdout())
@@ -67,11 +87,13 @@ fn summary(rules: &Rules, request: &Request, context: &Context) -> Result<Exit, 
     let summary = mexer_table::summarize(rules, request, &context.budget())?;
     progress.say(&format!("method: {}", summary.method));
     drop(progress);
+    if summary.positions == 0 {
+        terminal::warn(origin::why_empty(rules));
+    }
     if context.json {
-        let sum = summary.sum.map(|sum| sum.to_string());
-        terminal::json(
-            &json!({"status": "computed", "positions": summary.positions, "losing": summary.losing, "sum": sum}),
-        )?;
+        let mexer_table::Summary { positions, losing, sum, .. } = summary;
+        let sum = sum.map(|sum| sum.to_string());
+        terminal::json(&Summary { status: "computed", positions, losing, sum })?;
     } else {
         terminal::line(summary)?;
     }

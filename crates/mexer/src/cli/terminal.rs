@@ -5,12 +5,15 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
 use std::time::{Duration, Instant};
 
+use anstream::stream::RawStream;
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 use mexer::Error;
+use serde::Serialize;
 
 /// Writes a result. A reader that has seen enough and left is not an error.
 pub fn write(result: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
-    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    let mut out = BufWriter::with_capacity(1 << 16, styled(io::stdout().lock()));
     match result(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::invalid(format!("cannot write the result: {error}")))
@@ -24,30 +27,37 @@ pub fn line(text: impl Display) -> Result<(), Error> {
     write(|out| writeln!(out, "{text}"))
 }
 
-pub fn json(value: &serde_json::Value) -> Result<(), Error> {
-    line(value)
+pub fn json(value: &impl Serialize) -> Result<(), Error> {
+    write(|out| {
+        serde_json::to_writer(&mut *out, value)?;
+        writeln!(out)
+    })
 }
 
 /// Writes a line on stderr, if it can be written.
 pub fn note(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
+    let _ = writeln!(styled(io::stderr()), "{text}");
 }
 
 pub fn warn(text: impl Display) {
     note(format_args!("warning: {text}"));
 }
 
-fn color_allowed() -> bool {
-    std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-        && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+fn has_color(stream: &impl RawStream) -> bool {
+    AutoStream::choice(stream) != ColorChoice::Never
+}
+
+/// Without colour the bytes pass untouched, since stripping them could change a user's text.
+fn styled<S: RawStream>(stream: S) -> AutoStream<S> {
+    if has_color(&stream) { AutoStream::always(stream) } else { AutoStream::always_ansi(stream) }
 }
 
 pub fn color_on_stdout() -> bool {
-    io::stdout().is_terminal() && color_allowed()
+    has_color(&io::stdout())
 }
 
 pub fn color_on_stderr() -> bool {
-    io::stderr().is_terminal() && color_allowed()
+    has_color(&io::stderr())
 }
 
 /// A spinner on a terminal, or a log with `--verbose`. It clears itself when dropped.

@@ -7,25 +7,13 @@ use std::ops::ControlFlow;
 
 use mexer_check::{Claim, Goal};
 use mexer_lang::{Budget, EvalError, Evaluator, Formula, Move, Outcome, Position, Rules};
-pub use start::usual_start;
+use notation::LISTING_STEPS;
+pub use start::{Player, usual_start};
 
 use crate::ask::{Best, Oracle, Reply, plain, spell, tuple};
 use crate::{Error, Status};
 
-/// The work spent on listing moves, before they are sought in a cleverer way.
-const LISTING_STEPS: u64 = 300_000;
 const MOST_MOVES_SHOWN: usize = 20;
-
-/// One side of a match.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Player {
-    /// The person at the keyboard
-    #[value(alias = "me")]
-    You,
-    /// The computer
-    #[value(alias = "computer")]
-    Mexer,
-}
 
 /// A match. Between calls it is the person's turn, or it is over.
 pub struct Match<'a> {

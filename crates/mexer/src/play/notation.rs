@@ -8,9 +8,11 @@ use mexer_lang::{
     Position, Rules, Type, Value, Variable, plain_char,
 };
 
-use super::LISTING_STEPS;
 use crate::Error;
 use crate::ask::{self, bindings, move_name, plain, split_pairs, tuple};
+
+/// The work spent on listing moves, before they are sought in a cleverer way.
+pub(super) const LISTING_STEPS: u64 = 300_000;
 
 /// The moves and the endings, a line for each.
 pub(super) fn summary(rules: &Rules) -> Vec<String> {

@@ -4,7 +4,6 @@
 use mexer_lang::{Budget, Evaluator, Kind, Outcome, Position, Rules, Turn, Value, Variable};
 use mexer_table::Solver;
 
-use super::Player;
 use crate::Error;
 
 const TRIES: usize = 200;
@@ -14,6 +13,15 @@ const ROUNDS: u32 = 6;
 const STEPS: u64 = 100_000;
 /// More moves than this do not make a better start.
 const ENOUGH_MOVES: usize = 10;
+
+/// One side of a match.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Player {
+    /// The person at the keyboard.
+    You,
+    /// The computer.
+    Mexer,
+}
 
 /// The best of some seeded random positions, so always the same one.
 pub fn usual_start(rules: &Rules, first: Player, budget: &Budget) -> Result<Position, Error> {

@@ -2,32 +2,49 @@
 
 use std::collections::HashSet;
 
-use mexer_input::Scale;
+use mexer_input::{Scale, Test};
 use mexer_lang::Outcome;
 
-use super::Oracle;
-use super::format::size;
-use super::sampler::Sampler;
-use crate::judge::Test;
-use crate::{Error, Status};
+use super::batch::{Answered, Batch, Builder};
+use super::oracle::Oracle;
+use super::sampler::{Plan, Sampler, no_test};
+use crate::Error;
 
-/// Where a file can hold many tests, it gets up to this many, until it has this many tokens.
+/// Where a file can hold many tests, it gets up to this many.
 const TESTS_PER_FILE: usize = 10;
-const TOKENS_PER_FILE: usize = 1_000;
 /// How many repeats of earlier tests are drawn before a kind is taken to have no more.
 const REPEATS: usize = 6;
+/// Ends the name of a case with an answer that is not certain.
+const GUESS_MARK: &str = "-guess";
 
 /// One input file and its answers.
 #[derive(Clone, Debug)]
 pub struct Case {
-    /// Its number and its kind, such as `03-small`.
+    /// Its number and its kind, such as `03-small`, or `04-large-guess` if it rests on a guess.
     pub name: String,
     /// The input.
     pub input: String,
     /// The right output.
     pub output: String,
-    /// The outcome of each test for the first player, with the trust in it.
-    pub answers: Vec<(Outcome, Status)>,
+    /// Its different tests.
+    pub tests: Vec<Answered>,
+}
+
+impl Case {
+    /// Whether some answer is not certain.
+    pub fn is_guessed(&self) -> bool {
+        self.tests.iter().any(|test| !test.status.is_certain())
+    }
+
+    /// Whether a case could have this name.
+    pub fn is_name(name: &str) -> bool {
+        let name = name.strip_suffix(GUESS_MARK).unwrap_or(name);
+        name.split_once('-').is_some_and(|(number, kind)| {
+            (1..=4).contains(&number.len())
+                && number.bytes().all(|digit| digit.is_ascii_digit())
+                && Kind::ALL.iter().any(|known| known.name() == kind)
+        })
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -42,6 +59,7 @@ enum Kind {
 
 impl Kind {
     const ALL: [Self; 5] = [Self::Small, Self::Large, Self::Corner, Self::Full, Self::Medium];
+    const SEARCHABLE: [Self; 3] = [Self::Small, Self::Corner, Self::Medium];
 
     fn name(self) -> &'static str {
         match self {
@@ -57,7 +75,7 @@ impl Kind {
         match self {
             Self::Corner => sampler.corner(wanted),
             Self::Small => sampler.random(&Scale::new(12, 5), wanted),
-            Self::Medium => sampler.random(&Scale::new(1_000, 50), wanted),
+            Self::Medium => sampler.medium(wanted),
             Self::Large => {
                 let bred = sampler.lineage(false).pop()?;
                 if wanted == Outcome::Lose { Some(bred) } else { sampler.near(&bred, wanted) }
@@ -67,10 +85,11 @@ impl Kind {
     }
 }
 
-/// Up to `count` files of distinct tests, in which each outcome is about as common as the others.
-pub fn cases(oracle: &mut Oracle<'_>, count: usize, seed: u64) -> Result<Vec<Case>, Error> {
-    let kinds = if oracle.has_rule() { &Kind::ALL[..] } else { &[Kind::Small, Kind::Corner] };
-    let mut sampler = Sampler::new(oracle, seed)?;
+/// Up to `plan.count` files of distinct tests, in which each outcome is about as common as the
+/// others.
+pub fn cases(oracle: &mut Oracle<'_>, plan: Plan) -> Result<Vec<Case>, Error> {
+    let kinds = if oracle.has_rule() { &Kind::ALL[..] } else { &Kind::SEARCHABLE };
+    let mut sampler = Sampler::new(oracle, plan)?;
     let mut outcomes = vec![Outcome::Lose, Outcome::Win];
     let drawn = sampler
         .random(&Scale::new(12, 5), Outcome::Draw)
@@ -78,24 +97,24 @@ pub fn cases(oracle: &mut Oracle<'_>, count: usize, seed: u64) -> Result<Vec<Cas
     outcomes.extend(drawn.filter(|&outcome| outcome == Outcome::Draw));
     let mut set = Set { sampler, outcomes, seen: HashSet::new() };
     let (mut cases, mut failures) = (Vec::new(), 0);
+    let width = plan.count.to_string().len();
     for turn in 0.. {
         set.sampler.oracle.budget.check()?;
-        if cases.len() == count || failures == kinds.len() * set.outcomes.len() {
+        if cases.len() == plan.count || failures == kinds.len() * set.outcomes.len() {
             break;
         }
         let kind = kinds[turn / set.outcomes.len() % kinds.len()];
-        let name =
-            format!("{:0width$}-{}", cases.len() + 1, kind.name(), width = count.to_string().len());
-        let case = set.case(name, kind, turn);
-        failures = if case.is_some() { 0 } else { failures + 1 };
-        cases.extend(case);
+        let Some(batch) = set.batch(kind, turn) else {
+            failures += 1;
+            continue;
+        };
+        let mark = if batch.status().is_certain() { "" } else { GUESS_MARK };
+        let name = format!("{:0width$}-{}{mark}", cases.len() + 1, kind.name());
+        let (input, output) = batch.texts(&set.sampler);
+        cases.push(Case { name, input, output, tests: batch.tests });
+        failures = 0;
     }
-    if cases.is_empty() {
-        return Err(Error::unknown(
-            "no test was found that meets the constraints and can be answered",
-        ));
-    }
-    Ok(cases)
+    if cases.is_empty() { Err(no_test()) } else { Ok(cases) }
 }
 
 struct Set<'o, 'a> {
@@ -105,27 +124,30 @@ struct Set<'o, 'a> {
 }
 
 impl Set<'_, '_> {
-    fn case(&mut self, name: String, kind: Kind, turn: usize) -> Option<Case> {
-        let most = if self.sampler.format.takes_many() { TESTS_PER_FILE } else { 1 };
-        let mut wanted: Vec<_> =
-            self.outcomes.iter().cycle().skip(turn).take(most).copied().collect();
+    fn batch(&mut self, kind: Kind, turn: usize) -> Option<Batch> {
+        let Self { sampler, outcomes, seen } = self;
+        let mut file = Builder::new(sampler, TESTS_PER_FILE);
+        let most = TESTS_PER_FILE.min(sampler.format.most_tests());
+        let mut wanted: Vec<_> = outcomes.iter().cycle().skip(turn).take(most).copied().collect();
         // Answers that alternate could be printed without reading the input.
         fastrand::Rng::with_seed(turn as u64).shuffle(&mut wanted[1..]);
-        let (mut tests, mut answers) = (Vec::<Test>::new(), Vec::new());
         for wanted in wanted {
-            if tests.iter().map(|test| size(test)).sum::<usize>() >= TOKENS_PER_FILE {
+            if file.is_full() {
                 break;
             }
             let fresh = |_| {
-                kind.test(&mut self.sampler, wanted).filter(|test| self.seen.insert(test.clone()))
+                let test = match file.tests.first() {
+                    Some(first) if sampler.format.has_shared_fields() => {
+                        sampler.sibling(first, wanted)
+                    }
+                    _ => kind.test(sampler, wanted),
+                };
+                test.filter(|test| seen.insert(test.clone()))
             };
-            let Some(test) = (0..REPEATS).find_map(fresh) else { continue };
-            let Some(answer) = self.sampler.oracle.verdict(&test) else { continue };
-            tests.push(test);
-            answers.push(answer);
+            if let Some(test) = (0..REPEATS).find_map(fresh) {
+                file.add(sampler, &test);
+            }
         }
-        let outcomes: Vec<_> = answers.iter().map(|answer| answer.0).collect();
-        let (input, output) = self.sampler.format.file(&tests, &outcomes);
-        (!tests.is_empty()).then_some(Case { name, input, output, answers })
+        Batch::new(sampler, file.tests)
     }
 }

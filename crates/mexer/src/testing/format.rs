@@ -1,14 +1,13 @@
 //! Which tests are valid, and how they go into files.
 
 use mexer_analysis::FieldBounds;
-use mexer_input::Space;
+use mexer_input::{Space, Test, input_of, write_tests};
 use mexer_lang::{
     Budget, Builtin, CompareOp, EvalError, Evaluator, Expr, ExprKind, Input, Int, Read, Repeat,
-    Rules, Slot, Value,
+    Rules, Slot, Value, limits,
 };
 
 use crate::Error;
-use crate::judge::{Test, input_of, write_tests};
 
 /// Stand in for limits that the constraints do not give.
 const USUAL_NUMBER: u64 = 1_000_000_000_000_000_000;
@@ -16,6 +15,10 @@ const USUAL_LENGTH: usize = 1_000;
 /// The steps that the constraints may take for each token of a test, and besides.
 const STEPS_PER_TOKEN: u64 = 40;
 const SPARE_STEPS: u64 = 50_000;
+/// The most numbers and letters in a file whose tests are repeated.
+const MOST_REPEATED_TOKENS: usize = 20_000_000;
+/// How many numbers of tests are tried for a file.
+const COUNTS_TRIED: usize = 3;
 
 /// What a field is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +31,7 @@ pub enum Role {
     Counter,
 }
 
+#[derive(Clone)]
 pub struct Format<'a> {
     rules: &'a Rules,
     input: &'a Input,
@@ -104,7 +108,6 @@ impl<'a> Format<'a> {
             numbers(value).all(|n| (&least..=&greatest).contains(&n))
                 && (bounds.length.greatest().is_some()
                     || value.length().unwrap_or(0) <= USUAL_LENGTH)
-                && value.as_text().is_none_or(|word| !word.is_empty())
         };
         let mut evaluator = Evaluator::new(self.rules, self.budget);
         evaluator.allow_steps(SPARE_STEPS + STEPS_PER_TOKEN * size(test) as u64);
@@ -113,7 +116,7 @@ impl<'a> Format<'a> {
                 let count = evaluator.expr(count, &[], test, &[]).ok();
                 columns.iter().all(|&column| test[column].length().map(Value::int) == count)
             })
-            && !self.is_terminator(test)
+            && self.can_write(test)
             && matches!(evaluator.broken_constraint(test), Ok(None))
             && {
                 // A start may be far too large to build.
@@ -122,36 +125,116 @@ impl<'a> Format<'a> {
             }
     }
 
-    pub fn is_terminator(&self, test: &[Value]) -> bool {
-        let zero = |value: &Value| {
-            value.as_text().is_none_or(|word| word == ['0']) && numbers(value).all(Int::is_zero)
+    /// Whether `test` is read back as itself: it has no empty word, and does not end the input.
+    pub fn can_write(&self, test: &[Value]) -> bool {
+        fn tokens(value: &Value) -> &[Value] {
+            value.as_list().unwrap_or(std::slice::from_ref(value))
+        }
+        let is_zero = |token: &Value| token.as_i64() == Some(0) || token.as_text() == Some(&['0']);
+        let mut own = fields(&self.input.test).flat_map(|field| tokens(&test[field]));
+        let ends_input = match self.input.repeat {
+            Repeat::UntilZeros => own.all(is_zero),
+            Repeat::Many => own.next().is_none(),
+            _ => false,
         };
-        matches!(self.input.repeat, Repeat::UntilZeros) && test.iter().all(zero)
+        !ends_input && test.iter().flat_map(tokens).all(|token| token.as_text() != Some(&[]))
     }
 
-    /// Whether any tests can share a file.
-    pub fn takes_many(&self) -> bool {
-        self.input.header.is_empty()
-            && !matches!(self.input.repeat, Repeat::Once | Repeat::CasesOf(_))
+    /// The most tests that the form of the input lets a file hold.
+    pub fn most_tests(&self) -> usize {
+        if matches!(self.input.repeat, Repeat::Once) { 1 } else { usize::MAX }
     }
 
-    /// The input that holds `tests`, and the output for their `answers`.
-    pub fn file(&self, tests: &[Test], answers: &[mexer_lang::Outcome]) -> (String, String) {
-        let copies = match (&self.input.repeat, tests) {
-            (Repeat::CasesOf(count), [only]) => {
-                let count = Evaluator::new(self.rules, self.budget).expr(count, &[], only, &[]);
-                count.ok().and_then(|count| count.as_int()?.to_usize()).unwrap_or(1)
+    /// Whether the tests of a file have more in common than their number.
+    pub fn has_shared_fields(&self) -> bool {
+        fields(&self.input.header).any(|field| self.roles[field] != Role::Counter)
+    }
+
+    /// `test`, with the fields that are read once taken from `first`.
+    pub fn under_header_of(&self, first: &Test, test: &Test) -> Test {
+        let mut test = test.clone();
+        fields(&self.input.header).for_each(|field| test[field] = first[field].clone());
+        test
+    }
+
+    /// `tests` as one file holds them: under the header of the first, which then counts at least
+    /// that many tests. Also gives that count. `None` if the constraints allow no such file.
+    pub fn together(&self, tests: &[Test]) -> Option<(Vec<Test>, usize)> {
+        let tokens = tests.iter().map(|test| size(test)).max()?;
+        let is_small = |count: usize| {
+            count == tests.len() || count.saturating_mul(tokens) <= MOST_REPEATED_TOKENS
+        };
+        let mut headers = self.headers(&tests[0], tests.len()).into_iter();
+        headers.find_map(|(count, header)| {
+            let fit = |test: &Test| match self.under_header_of(&header, test) {
+                same if same == *test => Some(same),
+                other => Some(self.with_stated_lengths(other)).filter(|test| self.admits(test)),
+            };
+            is_small(count).then(|| Some((tests.iter().map(fit).collect::<Option<_>>()?, count)))?
+        })
+    }
+
+    /// Variants of `first` that announce at least `wanted` tests, the fewest first.
+    fn headers(&self, first: &Test, wanted: usize) -> Vec<(usize, Test)> {
+        let Repeat::CasesOf(count) = &self.input.repeat else {
+            return vec![(wanted, first.clone())];
+        };
+        let announced = |header: Test| {
+            let count = self.count(count, &header).filter(|&count| count >= wanted)?;
+            Some((count, header))
+        };
+        let counters = (0..first.len()).filter(|&field| self.roles[field] == Role::Counter);
+        let variants = counters.flat_map(|field| {
+            let [least, greatest] = self.limits(field);
+            let values = (0..=2 * wanted + 2).map(move |step| &least + &step.into());
+            values.take_while(move |value| *value <= greatest).map(move |value| {
+                let mut header = first.clone();
+                header[field] = Value::Int(value);
+                header
+            })
+        });
+        let mut headers: Vec<_> = variants.filter_map(announced).collect();
+        headers.sort_by_key(|(count, _)| *count);
+        headers.truncate(COUNTS_TRIED);
+        headers.extend(announced(first.clone()));
+        headers
+    }
+
+    fn count(&self, expr: &Expr, test: &[Value]) -> Option<usize> {
+        Evaluator::new(self.rules, self.budget)
+            .expr(expr, &[], test, &[])
+            .ok()?
+            .as_int()?
+            .to_usize()
+    }
+
+    /// `test`, with its lists cut or repeated to the lengths that its other fields now give them.
+    pub fn with_stated_lengths(&self, mut test: Test) -> Test {
+        for (columns, count) in rows(self.input) {
+            let Some(count) = self.count(count, &test).filter(|&count| count <= limits::LENGTH)
+            else {
+                continue;
+            };
+            for &column in columns {
+                let items = test[column].as_list().unwrap_or_default().iter().cycle();
+                test[column] = Value::List(items.take(count).cloned().collect());
             }
-            _ => 1,
-        };
-        let tests: Vec<_> = tests.iter().cycle().take(tests.len() * copies).cloned().collect();
-        let lines = answers
-            .iter()
-            .cycle()
-            .take(tests.len())
-            .map(|&answer| format!("{}\n", self.rules.output.of(answer)));
-        (write_tests(self.input, &tests), lines.collect())
+        }
+        test
     }
+
+    /// The input that holds `tests`, which share their header.
+    pub fn write(&self, tests: &[Test]) -> String {
+        write_tests(self.rules, self.input, tests)
+    }
+}
+
+fn fields(reads: &[Read]) -> impl Iterator<Item = usize> {
+    let columns = reads.iter().flat_map(|read| match read {
+        Read::One(field) => std::slice::from_ref(field),
+        Read::Rows { columns, .. } => columns,
+    });
+    columns.copied()
 }
 
 fn rows(input: &Input) -> impl Iterator<Item = (&[usize], &Expr)> {

@@ -1,5 +1,6 @@
 //! Tests for other people's solutions: a set of cases, and a hunt for a wrong answer.
 
+mod batch;
 mod cases;
 mod format;
 mod oracle;
@@ -7,6 +8,8 @@ mod sampler;
 mod shrink;
 mod stress;
 
+pub use batch::{Answered, Extent};
 pub use cases::{Case, cases};
 pub use oracle::Oracle;
-pub use stress::{Failure, Fault, Report, Run, stress};
+pub use sampler::Plan;
+pub use stress::{Failure, Fault, Program, Report, Run, stress};

@@ -4,13 +4,12 @@
 //! the sum of two such tests, or the two joined end to end, is within a small step of a third.
 
 use fastrand::Rng;
-use mexer_input::{Generator, Scale};
+use mexer_input::{Generator, Scale, Test};
 use mexer_lang::{Int, Outcome, Value};
 
-use super::Oracle;
 use super::format::{Format, Role, map_numbers, numbers, size};
-use crate::Error;
-use crate::judge::Test;
+use super::oracle::Oracle;
+use crate::{Error, Status};
 
 /// How many tokens one search for an outcome may have judged, and its least and most attempts.
 const TOKENS_PER_SEARCH: usize = 20_000;
@@ -18,25 +17,48 @@ const ATTEMPTS: (usize, usize) = (4, 120);
 /// A line of descent ends after this many failures in a row, or this many generations.
 const PATIENCE: usize = 12;
 const GENERATIONS: usize = 2_000;
+/// The scales at which exact search is tried: numbers grow fourfold, and lengths by one.
+const SEARCH_SCALES: usize = 30;
+
+/// Which tests to make.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    /// About how many.
+    pub count: usize,
+    /// The same seed gives the same tests.
+    pub seed: u64,
+    /// Whether their answers may rest on a guess.
+    pub guess: bool,
+}
+
+pub fn no_test() -> Error {
+    Error::unknown("no test was found that meets the constraints and can be answered")
+}
 
 pub struct Sampler<'o, 'a> {
     pub oracle: &'o mut Oracle<'a>,
     pub format: Format<'a>,
     generator: Generator<'a>,
     rng: Rng,
+    guess: bool,
+    /// The scale of medium tests, once it is known.
+    medium: Option<Scale>,
 }
 
 impl<'o, 'a> Sampler<'o, 'a> {
-    pub fn new(oracle: &'o mut Oracle<'a>, seed: u64) -> Result<Self, Error> {
+    pub fn new(oracle: &'o mut Oracle<'a>, Plan { seed, guess, .. }: Plan) -> Result<Self, Error> {
         let (format, generator) =
             (Format::new(oracle.rules, oracle.budget)?, Generator::new(oracle.rules, seed)?);
-        Ok(Self { oracle, format, generator, rng: Rng::with_seed(seed) })
+        Ok(Self { oracle, format, generator, rng: Rng::with_seed(seed), guess, medium: None })
+    }
+
+    /// The answer to `test`, if it is certain or a guess is allowed.
+    pub fn verdict(&mut self, test: &[Value]) -> Option<(Outcome, Status)> {
+        self.oracle.verdict(test).filter(|(_, status)| status.is_certain() || self.guess)
     }
 
     fn draw(&mut self, scale: &Scale) -> Option<Test> {
-        self.generator
-            .test(scale, self.oracle.budget)
-            .filter(|test| !self.format.is_terminator(test))
+        self.generator.test(scale, self.oracle.budget).filter(|test| self.format.can_write(test))
     }
 
     /// The first of the tests from `next` with the `wanted` outcome, or else the last with any.
@@ -66,6 +88,38 @@ impl<'o, 'a> Sampler<'o, 'a> {
     /// A random test, with the `wanted` outcome if one is found.
     pub fn random(&mut self, scale: &Scale, wanted: Outcome) -> Option<Test> {
         self.seek(wanted, |this| this.draw(scale)).map(|found| found.0)
+    }
+
+    /// A random test of a fair size. Without a rule it is about as large as exact search settles.
+    pub fn medium(&mut self, wanted: Outcome) -> Option<Test> {
+        let scale = match self.medium.take() {
+            Some(scale) => scale,
+            None if self.oracle.has_rule() => Scale::new(1_000, 50),
+            None => self.searchable_scale(),
+        };
+        self.medium = Some(scale.clone());
+        self.random(&scale, wanted)
+    }
+
+    fn searchable_scale(&mut self) -> Scale {
+        let scale = |step: usize| Scale::new(4u64 << (2 * step), 4 + step);
+        let mut is_settled = |step: usize| {
+            let test = self.draw(&Scale { full: true, ..scale(step) });
+            test.is_some_and(|test| self.oracle.outcome(&test).is_some())
+        };
+        scale((1..SEARCH_SCALES).take_while(|&step| is_settled(step)).last().unwrap_or(0))
+    }
+
+    /// Another test with the header of `first`, and the `wanted` outcome if one is found.
+    pub fn sibling(&mut self, first: &Test, wanted: Outcome) -> Option<Test> {
+        let largest = first.iter().flat_map(numbers).map(Int::abs).fold(Int::from(12), Int::max);
+        let scale = Scale::new(largest, size(first).min(50));
+        let next = |this: &mut Self| {
+            let other = if this.rng.bool() { this.draw(&scale) } else { this.nudged(first) }?;
+            let test = this.format.with_stated_lengths(this.format.under_header_of(first, &other));
+            (test != *first && this.format.admits(&test)).then_some(test)
+        };
+        self.seek(wanted, next).map(|found| found.0)
     }
 
     /// A short test with most of its numbers at or beside their limits.

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
+use mexer_input::Test;
 use mexer_lang::{Int, Value};
 
 use super::format::{Format, Role, map_numbers, numbers};
-use crate::judge::Test;
 
 /// Each number is made smaller on its own only in a sequence of up to this length.
 const LONGEST_EDITED: usize = 16;

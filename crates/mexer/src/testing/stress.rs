@@ -1,21 +1,21 @@
 //! Runs a program on ever larger tests, and shrinks the first input that it fails.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::mem::discriminant;
-use std::time::Duration;
 
-use mexer_input::Scale;
-use mexer_lang::Outcome;
+use mexer_input::{Scale, Test};
+use mexer_lang::{Budget, Outcome};
 
-use super::format::{Format, size};
-use super::sampler::{Sampler, weight};
-use super::{Oracle, shrink};
-use crate::judge::Test;
+use super::batch::{Batch, Builder, Extent};
+use super::oracle::Oracle;
+use super::sampler::{Plan, Sampler, no_test, weight};
+use super::shrink;
 use crate::{Error, Status};
 
-/// Where a file can hold many tests, it gets up to this many, with up to this many tokens.
+/// Where a file can hold many tests, it gets up to this many.
 const TESTS_PER_FILE: usize = 25;
-const TOKENS_PER_FILE: usize = 1_000;
+/// How many tests are added to one whose header no other shares.
+const SIBLINGS: usize = 3;
 /// How many generations of each line of descent are tried.
 const RUNGS: usize = 12;
 
@@ -33,12 +33,21 @@ pub struct Run {
 /// How a program failed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
-    /// Its output is not the right one.
-    Wrong,
+    /// Its output is certainly not the right one, at this line, counted from 1.
+    Wrong(usize),
+    /// At this line its output differs from a guess, and either may be right.
+    Differs(usize),
     /// It ended in this way, such as `exit status: 1`.
     Crash(String),
     /// It did not end in time.
     Hang,
+}
+
+impl Fault {
+    /// Whether the program is to blame.
+    pub fn is_certain(&self) -> bool {
+        !matches!(self, Self::Differs(_))
+    }
 }
 
 /// An input that a program fails.
@@ -63,46 +72,59 @@ pub struct Report {
     pub passed: usize,
     /// How many of those have an answer that is not certain.
     pub uncertain: usize,
+    /// How large the others got.
+    pub extent: Extent,
     /// The smallest failure found.
     pub failure: Option<Failure>,
 }
 
-type Program<'p> = &'p mut dyn FnMut(&str) -> Result<Run, Error>;
+/// The program under test.
+pub struct Program<'p> {
+    /// Runs it on an input, whose right output has so many bytes.
+    pub run: &'p dyn Fn(&str, usize) -> Result<Run, Error>,
+    /// Whether it may print `Yes` for `YES`.
+    pub ignore_case: bool,
+}
 
-/// Tries about `count` tests, small ones first. A failure is shrunk for up to `shrinking`.
+/// Tries about `plan.count` tests, small ones first. A failure is shrunk within the budget that
+/// `shrinking` then gives. A difference from a guess is reported only if nothing worse is found.
 pub fn stress(
     oracle: &mut Oracle<'_>,
-    count: usize,
-    seed: u64,
-    shrinking: Duration,
-    program: Program<'_>,
+    plan: Plan,
+    program: &Program<'_>,
+    shrinking: &dyn Fn() -> Budget,
 ) -> Result<Report, Error> {
-    let mut sampler = Sampler::new(oracle, seed)?;
-    let mut report = Report { passed: 0, uncertain: 0, failure: None };
-    let mut seen = HashSet::new();
-    for stage in [small, large, full] {
-        let mut tests = stage(&mut sampler, count);
-        sampler.oracle.budget.check()?;
+    let mut sampler = Sampler::new(oracle, plan)?;
+    let (mut seen, mut passed, mut failed) = (HashSet::new(), Vec::new(), None);
+    'stages: for stage in [small, large, full] {
+        let mut tests = stage(&mut sampler, plan.count);
         tests.retain(|test| seen.insert(test.clone()));
         tests.sort_by_cached_key(|test| weight(test));
-        let Sampler { oracle, format, .. } = &mut sampler;
-        let answer = |test: Test| oracle.verdict(&test).map(|answer| (test, answer));
-        let answered: Vec<_> = tests.into_iter().filter_map(answer).collect();
-        for file in files(format, &answered) {
-            if let Some(failure) = attempt(format, file, program)? {
-                report.failure = Some(shrunk(oracle, format, file, failure, shrinking, program)?);
-                return Ok(report);
+        let mut waiting = VecDeque::from(tests);
+        while let Some(file) = next_file(&mut sampler, &mut waiting) {
+            sampler.oracle.budget.check()?;
+            let Some(batch) = Batch::new(&mut sampler, file) else { continue };
+            match attempt(&sampler, &batch, program)? {
+                None => passed.extend(batch.tests),
+                Some(failure) if failure.fault.is_certain() => {
+                    failed = Some((batch, failure));
+                    break 'stages;
+                }
+                Some(failure) => _ = failed.get_or_insert((batch, failure)),
             }
-            report.passed += file.len();
-            report.uncertain += file.iter().filter(|(_, answer)| !answer.1.is_certain()).count();
         }
     }
-    if report.passed == 0 {
-        return Err(Error::unknown(
-            "no test was found that meets the constraints and can be answered",
-        ));
+    sampler.oracle.budget.check()?;
+    if passed.is_empty() && failed.is_none() {
+        return Err(no_test());
     }
-    Ok(report)
+    let shrink = |(batch, failure)| shrunk(&mut sampler, batch, failure, program, &shrinking());
+    Ok(Report {
+        passed: passed.len(),
+        uncertain: passed.iter().filter(|test| !test.status.is_certain()).count(),
+        extent: Extent::of_certain(passed.iter()),
+        failure: failed.map(shrink).transpose()?,
+    })
 }
 
 fn small(sampler: &mut Sampler<'_, '_>, count: usize) -> Vec<Test> {
@@ -130,72 +152,102 @@ fn large(sampler: &mut Sampler<'_, '_>, count: usize) -> Vec<Test> {
     tests
 }
 
+/// Tests at the limits of the constraints, or without a rule at those of exact search.
 fn full(sampler: &mut Sampler<'_, '_>, _: usize) -> Vec<Test> {
-    let outcomes = if sampler.oracle.has_rule() { &[Outcome::Lose, Outcome::Win][..] } else { &[] };
-    outcomes.iter().filter_map(|&wanted| sampler.full(wanted)).collect()
+    let outcomes = [Outcome::Lose, Outcome::Win].into_iter();
+    match sampler.oracle.has_rule() {
+        true => outcomes.filter_map(|wanted| sampler.full(wanted)).collect(),
+        false => outcomes.cycle().take(10).filter_map(|wanted| sampler.medium(wanted)).collect(),
+    }
 }
 
-type Answered = (Test, (Outcome, Status));
-
-fn files<'t>(format: &Format<'_>, tests: &'t [Answered]) -> impl Iterator<Item = &'t [Answered]> {
-    let longest = tests.iter().map(|(test, _)| size(test)).max().unwrap_or(0).max(1);
-    tests.chunks(if format.takes_many() {
-        (TOKENS_PER_FILE / longest).clamp(1, TESTS_PER_FILE)
+/// Takes the tests of one file from the front. Tests with headers of their own cannot share a
+/// file, so each gets company that is made for it.
+fn next_file(sampler: &mut Sampler<'_, '_>, waiting: &mut VecDeque<Test>) -> Option<Vec<Test>> {
+    let first = waiting.pop_front()?;
+    let mut file = Builder::new(sampler, TESTS_PER_FILE);
+    file.add(sampler, &first);
+    if sampler.format.has_shared_fields() {
+        for wanted in [Outcome::Lose, Outcome::Win].into_iter().cycle().take(SIBLINGS) {
+            if !file.is_full()
+                && let Some(test) = sampler.sibling(&first, wanted)
+            {
+                file.add(sampler, &test);
+            }
+        }
     } else {
-        1
-    })
+        while waiting.pop_front_if(|test| file.add(sampler, test)).is_some() {}
+    }
+    Some(file.tests)
 }
 
-/// Spaces at the ends of lines, and blank lines at the end, do not count.
 fn attempt(
-    format: &Format<'_>,
-    file: &[Answered],
-    program: Program<'_>,
+    sampler: &Sampler<'_, '_>,
+    batch: &Batch,
+    program: &Program<'_>,
 ) -> Result<Option<Failure>, Error> {
-    let (tests, outcomes): (Vec<_>, Vec<_>) =
-        file.iter().map(|(test, answer)| (test.clone(), answer.0)).unzip();
-    let (input, expected) = format.file(&tests, &outcomes);
-    let run = program(&input)?;
-    let lines = |text: &str| {
-        text.trim_end().lines().map(|line| line.trim_end().to_owned()).collect::<Vec<_>>()
-    };
-    let wrong = (lines(&run.output) != lines(&expected)).then_some(Fault::Wrong);
-    let statuses = file.iter().map(|(_, answer)| answer.1);
-    let status = statuses.min_by_key(|status| status.is_certain()).unwrap_or(Status::Computed);
-    Ok(run.fault.clone().or(wrong).map(|fault| Failure { input, expected, status, fault, run }))
+    let (input, expected) = batch.texts(sampler);
+    let run = (program.run)(&input, expected.len())?;
+    let words = &sampler.oracle.rules.output;
+    let certain = batch
+        .in_file()
+        .flat_map(|test| words.of(test.outcome).split('\n').map(|_| test.status.is_certain()));
+    let fault = run.fault.clone().or_else(|| compare(&run.output, &expected, certain, program));
+    Ok(fault.map(|fault| Failure { input, expected, status: batch.status(), fault, run }))
+}
+
+/// Spaces at the ends of lines, and blank lines at the end, do not count. `certain` says of each
+/// expected line whether it is.
+fn compare(
+    output: &str,
+    expected: &str,
+    certain: impl Iterator<Item = bool>,
+    program: &Program<'_>,
+) -> Option<Fault> {
+    let [output, expected] = [output, expected]
+        .map(|text| if program.ignore_case { text.to_lowercase() } else { text.into() });
+    let [output, expected] = [&output, &expected]
+        .map(|text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>());
+    let certain: Vec<bool> = certain.collect();
+    let is_certain = |line: usize| certain.get(line).or(certain.last()) == Some(&true);
+    let mut differing =
+        (0..output.len().max(expected.len())).filter(|&i| output.get(i) != expected.get(i));
+    let first = differing.clone().next()?;
+    // After answers of different lengths, the lines no longer correspond.
+    let wrong = differing
+        .find(|&line| is_certain(line))
+        .filter(|&line| line == first || output.len() == expected.len());
+    Some(wrong.map_or(Fault::Differs(first + 1), |line| Fault::Wrong(line + 1)))
 }
 
 /// Takes the first smaller input that fails in the same way, until there is none.
 fn shrunk(
-    oracle: &mut Oracle<'_>,
-    format: &Format<'_>,
-    file: &[Answered],
+    sampler: &mut Sampler<'_, '_>,
+    mut batch: Batch,
     mut failure: Failure,
-    time: Duration,
-    program: Program<'_>,
+    program: &Program<'_>,
+    budget: &Budget,
 ) -> Result<Failure, Error> {
-    let budget = oracle.budget.capped(time);
-    let mut file = file.to_vec();
+    let format = sampler.format.clone();
     'smaller: loop {
-        let current = file.clone();
-        let fewer = shrink::runs(current.len())
-            .map(|run| shrink::without(&current, &run))
-            .filter(|rest| !rest.is_empty());
-        let edits = (0..current.len())
-            .flat_map(|i| shrink::smaller(format, &current[i].0).map(move |test| (i, test)));
-        let simpler = edits.take_while(|_| budget.check().is_ok()).filter_map(|(i, test)| {
-            // A certain failure is worth more than a smaller one that rests on a guess.
-            let answer = oracle
-                .verdict(&test)
-                .filter(|answer| answer.1.is_certain() || !current[i].1.1.is_certain())?;
-            let mut edited = current.clone();
-            edited[i] = (test, answer);
-            Some(edited)
+        let tests: Vec<Test> = batch.tests.iter().map(|answered| answered.test.clone()).collect();
+        let fewer = shrink::runs(tests.len()).map(|run| shrink::without(&tests, &run));
+        let simpler = (0..tests.len()).flat_map(|i| {
+            let tests = &tests;
+            shrink::smaller(&format, &tests[i])
+                .map(move |test| [&tests[..i], &[test], &tests[i + 1..]].concat())
         });
+        let weight = batch.weight();
         for candidate in fewer.chain(simpler).take_while(|_| budget.check().is_ok()) {
-            let same = |next: &Failure| discriminant(&next.fault) == discriminant(&failure.fault);
-            if let Some(next) = attempt(format, &candidate, program)?.filter(same) {
-                (file, failure) = (candidate, next);
+            let lighter = Batch::new(sampler, candidate).filter(|next| next.weight() < weight);
+            let Some(lighter) = lighter else { continue };
+            // A certain wrong answer is worth more than a difference from a guess.
+            let as_good = |next: &Failure| {
+                discriminant(&next.fault) == discriminant(&failure.fault)
+                    || matches!((&failure.fault, &next.fault), (Fault::Differs(_), Fault::Wrong(_)))
+            };
+            if let Some(next) = attempt(sampler, &lighter, program)?.filter(as_good) {
+                (batch, failure) = (lighter, next);
                 continue 'smaller;
             }
         }

@@ -8,17 +8,22 @@ fn table(game: &str, flags: &str) -> String {
     mexer(&[vec!["table", game], flags.split(' ').collect()].concat()).ok()
 }
 
+/// The lines of a b-file that are not comments.
+fn terms(bfile: &str) -> String {
+    bfile.lines().filter(|line| !line.starts_with('#')).collect::<Vec<_>>().join(",")
+}
+
 #[test]
 fn each_format_holds_the_same_values() {
     assert_eq!(
         table("wythoff", "--size 2 --format csv"),
         "x,y,grundy\n0,0,0\n0,1,1\n1,0,1\n1,1,2\n"
     );
-    assert_eq!(table("wythoff", "--size 3 --format bfile"), "0 0\n1 1\n2 1\n3 2\n4 2\n5 2\n");
+    assert_eq!(terms(&table("wythoff", "--size 3 --format bfile")), "0 0,1 1,2 1,3 2,4 2,5 2");
     assert_eq!(table("wythoff", "--size 2 --format summary"), "positions=4 losing=1 sum=4\n");
     assert_eq!(table("wythoff", "--size 2 --format summary --outcomes"), "positions=4 losing=1\n");
     assert!(
-        table("wythoff", "--size 2").ends_with("x\\y | 0 1\n----+----\n  0 | 0 1\n  1 | 1 2\n")
+        table("wythoff", "--size 2").ends_with("y\\x | 0 1\n----+----\n  0 | 0 1\n  1 | 1 2\n")
     );
     let json: serde_json::Value = table("wythoff", "--size 2 --format json").parse().unwrap();
     assert_eq!(
@@ -47,4 +52,55 @@ fn values_past_a_byte_and_long_chains_are_exact() {
         table("subtract:1", "--size 1e7 --format summary"),
         "positions=10000000 losing=5000000 sum=5000000\n"
     );
+}
+
+#[test]
+fn a_bfile_says_what_its_index_counts() {
+    let odd = File::new("position n where n % 2 == 1\nmove for t in [2, 4]: n -= t");
+    let bfile = table(odd.path(), "--size 8 --format bfile");
+    assert!(bfile.contains("is not n itself") && bfile.contains("# index 2: n = 3\n"), "{bfile}");
+    assert_eq!(terms(&bfile), "1 0,2 1,3 2,4 0");
+    assert!(table("kayles", "--size 3 --format bfile").contains("# The index is n.\n"));
+}
+
+#[test]
+fn a_triangle_is_read_by_whole_rows() {
+    let triangles = [
+        ("n, k where k <= n", "0 0,1 0,2 1,3 0,4 1,5 2"),
+        ("k, n where k <= n", "0 0,1 0,2 1,3 0,4 1,5 2"),
+        ("n, k where k <= 2 * n", "0 0,1 0,2 1,3 2"),
+    ];
+    for (position, expected) in triangles {
+        let game = File::new(format!("position {position}\nmove for t in 1..=k: k -= t"));
+        let bfile = table(game.path(), "--size 3 --format bfile");
+        assert!(bfile.contains("by rows, one for each n"), "{bfile}");
+        assert_eq!(terms(&bfile), expected);
+    }
+}
+
+#[test]
+fn the_axes_follow_the_where_and_match_those_of_a_plot() {
+    let game = File::new("position x, y where 100 <= x and 101 <= y\nmove for i in 1..=x: x -= i");
+    let grid = table(game.path(), "--size 103");
+    assert!(grid.ends_with(
+        "y\\x | 100 101 102\n----+------------\n101 |   0   1   2\n102 |   0   1   2\n"
+    ));
+    let plot = mexer(&["plot", game.path(), "--size", "103"]).ok();
+    assert!(plot.contains("102 | 0 1 2\n101 | 0 1 2\n    +------ x\n    100"), "{plot}");
+    assert_eq!(table(game.path(), "--format summary"), "positions=256 losing=16 sum=1920\n");
+    assert_eq!(terms(&table(game.path(), "--size 103 --format bfile")), "0 0,1 0,2 1");
+}
+
+#[test]
+fn an_empty_table_says_where_the_positions_begin() {
+    let games = [
+        ("x, y where 100 <= x and 100 <= y", "begin at x = 100, y = 100"),
+        ("n where n % 100 == 99", "n = 99"),
+        ("a: list where len(a) >= 5", "--length 5"),
+    ];
+    for (position, place) in games {
+        let game = File::new(format!("position {position}"));
+        mexer(&["table", game.path(), "--size", "8"]).fails(0, place);
+        mexer(&["plot", game.path(), "--size", "8"]).fails(2, place);
+    }
 }
