@@ -19,7 +19,9 @@ pub(crate) fn least(rules: &Rules) -> Vec<usize> {
         return vec![0; rules.variables.len()];
     }
     let fields = Space::positions(rules).bounds.fields.into_iter();
-    fields.map(|field| field.value.least().and_then(|least| least.to_usize()).unwrap_or(0)).collect()
+    fields
+        .map(|field| field.value.least().and_then(|least| least.to_usize()).unwrap_or(0))
+        .collect()
 }
 
 /// For each variable, the numbers from the least to the greatest that it has in `table`.

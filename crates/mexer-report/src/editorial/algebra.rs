@@ -1,9 +1,9 @@
-//! Exact rewriting of integer expressions: substitution, and collecting like terms.
+//! Exact rewriting of integer expressions: collecting like terms.
 //!
 //! A rewritten expression has the value of the original wherever that has one. Expressions that
 //! bind variables must not be given to it.
 
-use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Int, Slot, Type, Value};
+use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Int, Type, Value};
 
 /// A constant plus multiples of distinct terms, none of which is itself a sum.
 #[derive(Clone, Debug)]
@@ -11,14 +11,6 @@ pub(super) struct Sum {
     /// No coefficient is 0.
     pub terms: Vec<(Int, Expr)>,
     pub constant: Int,
-}
-
-pub(super) fn number(n: impl Into<Int>) -> Expr {
-    Expr::constant(Value::int(n))
-}
-
-pub(super) fn arith(op: ArithOp, a: Expr, b: Expr) -> Expr {
-    Expr::new(ExprKind::Arith(op, a.into(), b.into()), Type::Int)
 }
 
 impl Sum {
@@ -34,10 +26,7 @@ impl Sum {
             ExprKind::Arith(op, a, b) => Self::combine(*op, Self::of(a), Self::of(b)),
             ExprKind::Builtin(Builtin::Abs, args) => match Self::of(&args[0]) {
                 Self { terms, constant } if terms.is_empty() => Self::of_constant(constant.abs()),
-                inner => Self::term(Expr::new(
-                    ExprKind::Builtin(Builtin::Abs, vec![inner.expr()]),
-                    Type::Int,
-                )),
+                inner => Self::term(Builtin::Abs.call([inner.expr()])),
             },
             _ => Self::term(with_children(expr, simplify)),
         }
@@ -59,7 +48,7 @@ impl Sum {
             }
             _ => None,
         };
-        exact.unwrap_or_else(|| Self::term(arith(op, a.expr(), b.expr())))
+        exact.unwrap_or_else(|| Self::term(a.expr().arith(op, b.expr())))
     }
 
     /// The quotient, rounded down, if every coefficient is a multiple of `divisor`.
@@ -117,15 +106,15 @@ impl Sum {
             items[..=positive].rotate_right(1);
         }
         let product = |coefficient: Int, term: Option<&Expr>| match (coefficient.to_i64(), term) {
-            (_, None) => number(coefficient),
+            (_, None) => Expr::from(coefficient),
             (Some(1), Some(term)) => term.clone(),
-            (Some(-1), Some(term)) => Expr::new(ExprKind::Neg(term.clone().into()), Type::Int),
-            (_, Some(term)) => arith(ArithOp::Mul, number(coefficient), term.clone()),
+            (Some(-1), Some(term)) => -term.clone(),
+            (_, Some(term)) => Expr::from(coefficient) * term,
         };
-        let Some((&(coefficient, term), rest)) = items.split_first() else { return number(0) };
+        let Some((&(coefficient, term), rest)) = items.split_first() else { return 0.into() };
         rest.iter().fold(product(coefficient.clone(), term), |sum, &(coefficient, term)| {
             let op = if coefficient.is_negative() { ArithOp::Sub } else { ArithOp::Add };
-            arith(op, sum, product(coefficient.abs(), term))
+            sum.arith(op, product(coefficient.abs(), term))
         })
     }
 }
@@ -139,14 +128,6 @@ fn with_children(expr: &Expr, change: impl Fn(&Expr) -> Expr) -> Expr {
 /// The expression with like terms collected throughout.
 pub(super) fn simplify(expr: &Expr) -> Expr {
     if expr.ty == Type::Int { Sum::of(expr).expr() } else { with_children(expr, simplify) }
-}
-
-/// The expression with some of its variables replaced, all at once.
-pub(super) fn substitute(expr: &Expr, value: &dyn Fn(Slot) -> Option<Expr>) -> Expr {
-    match expr.kind {
-        ExprKind::Var(_, slot) => value(slot).unwrap_or_else(|| expr.clone()),
-        _ => with_children(expr, |child| substitute(child, value)),
-    }
 }
 
 /// The linear combinations of variables that an expression reads, up to their sign: `x - y` for
@@ -189,7 +170,7 @@ pub(super) fn xor_operands(expr: &Expr) -> Vec<&Expr> {
 
 #[cfg(test)]
 mod tests {
-    use mexer_lang::{Budget, Evaluator, Formula, Position, Rules};
+    use mexer_lang::{Budget, Evaluator, Formula, Position, Rules, Scope};
 
     use super::*;
 
@@ -208,14 +189,14 @@ mod tests {
     }
 
     #[test]
-    fn a_simplified_expression_keeps_its_value_when_it_is_read_back() {
+    fn a_simplified_expression_keeps_its_value() {
         let (rules, budget) = (Rules::parse("position x, y").unwrap(), Budget::unlimited());
         let (mut evaluator, mut rng) =
             (Evaluator::new(&rules, &budget), fastrand::Rng::with_seed(1));
         for _ in 0..3000 {
             let original = Formula::function(&rules, &random(&mut rng, 4), &[]).unwrap();
             let simple =
-                Formula::function(&rules, &simplify(original.expr()).to_string(), &[]).unwrap();
+                Formula::new(&rules, Scope::Position, simplify(original.expr()), &[]).unwrap();
             let position = Position::of_ints([rng.u32(..20), rng.u32(..20)]);
             if let Ok(value) = evaluator.number(&original, &position) {
                 assert_eq!(

@@ -6,12 +6,12 @@
 
 use std::collections::BTreeSet;
 
-use mexer_lang::{ArithOp, Expr, ExprKind, Int, MoveRule, Outcome};
+use mexer_lang::{ArithOp, Builtin, CompareOp, Expr, ExprKind, Int, MoveRule, Outcome};
 
 use super::algebra::{Sum, xor_operands};
 use super::document::{Block, Document, code, series};
 use super::game::{Game, after, change, move_name};
-use super::lemma::premise;
+use super::lemma::{between, premises};
 
 /// The most values that a band or a list of remainders may have.
 const MOST_VALUES: usize = 8;
@@ -59,7 +59,7 @@ pub(super) fn write(document: &mut Document, game: &Game) {
 
 /// The ranges and conditions of a move, as an aside.
 fn choices(line: &MoveRule) -> String {
-    match line.clauses.iter().map(premise).collect::<Option<Vec<_>>>() {
+    match premises(line) {
         Some(premises) if !premises.is_empty() => {
             format!(", where {},", series(premises.iter().map(code), "and"))
         }
@@ -99,12 +99,13 @@ fn invariants(game: &Game) -> Vec<Invariant> {
         }
         _ => None,
     });
-    let losing = [game.losing.to_string()];
-    bands.chain(parts).filter(|invariant| game.implies(&losing, &invariant.condition())).collect()
+    let losing = [(game.losing, true)];
+    bands.chain(parts).filter(|invariant| game.implies(&losing, invariant.condition())).collect()
 }
 
-fn any_of(expr: &str, values: &BTreeSet<Int>) -> String {
-    values.iter().map(|value| format!("({expr}) == {value}")).collect::<Vec<_>>().join(" or ")
+fn any_of(expr: &Expr, values: &BTreeSet<Int>) -> Expr {
+    let each = values.iter().map(|value| expr.clone().equals(value.clone()));
+    each.reduce(Expr::or).unwrap_or(false.into())
 }
 
 /// The remainders that a difference of two of `remainders` can leave. The modulus must be a
@@ -120,13 +121,16 @@ fn differences(remainders: &BTreeSet<Int>, modulus: &Expr) -> Option<BTreeSet<In
 
 impl Invariant {
     /// It in the rule language.
-    fn condition(&self) -> String {
+    fn condition(&self) -> Expr {
         match self {
-            Self::Band { quantity, least, greatest } => {
-                format!("{least} <= {quantity} <= {greatest}")
-            }
-            Self::Remainder { whole, remainders, .. } => any_of(&whole.to_string(), remainders),
-            Self::Xor { whole, value } => format!("({whole}) == {value}"),
+            Self::Band { quantity, least, greatest } => between(
+                least.clone().into(),
+                quantity.clone(),
+                CompareOp::Le,
+                greatest.clone().into(),
+            ),
+            Self::Remainder { whole, remainders, .. } => any_of(whole, remainders),
+            Self::Xor { whole, value } => whole.clone().equals(value.clone()),
         }
     }
 
@@ -168,18 +172,18 @@ impl Invariant {
                     true => "which is not 0".into(),
                     false => format!("which is at least {} in size", &width + &Int::from(1)),
                 };
-                (quantity, format!("abs({by}) > {width}"), reason)
+                (quantity, Builtin::Abs.call([by]).compare(CompareOp::Gt, width), reason)
             }
             Self::Remainder { quantity, modulus, remainders, .. } => {
                 change(line, modulus).is_zero().then_some(())?;
                 let allowed = differences(remainders, modulus)?;
-                let remainder = format!("({}) % ({modulus})", change(line, quantity).expr());
+                let remainder = change(line, quantity).expr() % modulus;
                 let reason = if allowed.len() == 1 {
                     "which is no such multiple"
                 } else {
                     "which is none of those"
                 };
-                (quantity, format!("not ({})", any_of(&remainder, &allowed)), reason.into())
+                (quantity, !any_of(&remainder, &allowed), reason.into())
             }
             Self::Xor { whole, .. } => {
                 let mut changed = xor_operands(whole);
@@ -187,12 +191,12 @@ impl Invariant {
                 let &[term] = &changed[..] else { return None };
                 (
                     term,
-                    format!("({}) != 0", change(line, term).expr()),
+                    change(line, term).expr().compare(CompareOp::Ne, 0),
                     "which is not 0, and no other term".into(),
                 )
             }
         };
         let by = code(change(line, quantity).expr());
-        game.always(line, &lemma).then(|| format!("changes {} by {by}, {reason}", code(quantity)))
+        game.always(line, lemma).then(|| format!("changes {} by {by}, {reason}", code(quantity)))
     }
 }

@@ -3,11 +3,11 @@
 use mexer_check::{Claim, Rule};
 use mexer_lang::{
     Budget, Effect, Evaluator, Expr, ExprKind, Formula, Int, MoveRule, Outcome, Position, Rules,
-    Slot, Type, Value,
+    Slot, Value,
 };
 use mexer_table::Request;
 
-use super::algebra::{Sum, quantities, simplify, substitute};
+use super::algebra::{Sum, quantities, simplify};
 use super::document::code;
 
 /// About how many small positions suggest lemmas and serve as examples.
@@ -50,7 +50,7 @@ pub(super) fn after(line: &MoveRule, expr: &Expr) -> Expr {
         unreachable!("plain moves do not split")
     };
     let assigned = |slot| assignments.iter().find(|to| Slot::Global(to.variable) == slot);
-    simplify(&substitute(expr, &|slot| Some(assigned(slot)?.value.clone())))
+    simplify(&expr.substitute(line.choices().count(), |slot| Some(assigned(slot)?.value.clone())))
 }
 
 /// What a move adds to an integer expression.
@@ -83,10 +83,8 @@ impl<'a> Game<'a> {
 
     /// The variables that moves change.
     pub fn variables(&self) -> Vec<Expr> {
-        let variables = self.rules.variables.iter().enumerate().skip(self.rules.param_count);
-        variables
-            .map(|(i, v)| Expr::new(ExprKind::Var(v.name.clone(), Slot::Global(i)), Type::Int))
-            .collect()
+        let moving = self.rules.param_count..self.rules.variables.len();
+        moving.map(|i| Expr::global(self.rules, i)).collect()
     }
 
     /// The combinations of variables that the formula reads, apart from those of params alone.

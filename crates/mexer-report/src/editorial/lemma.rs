@@ -3,76 +3,92 @@
 //! In a game without moves every position is losing. So a condition holds everywhere exactly when
 //! it is proved to be the losing set of such a game, whose variables are those of the lemma.
 
-use std::collections::BTreeSet;
-
 use mexer_check::{Claim, Verdict};
-use mexer_lang::{ArithOp, Clause, Domain, Expr, ExprKind, Formula, MoveRule, Rules, Value};
+use mexer_lang::{
+    ArithOp, Clause, CompareOp, Domain, Expr, ExprKind, Formula, Helper, Kind, MoveRule, Rules,
+    Scope, Type, Value, Variable,
+};
 use mexer_prove::prove;
 
 use super::game::Game;
 
 impl Game<'_> {
-    /// Whether `conclusion` is proved at every position that meets the `premises`.
-    pub(super) fn implies(&self, premises: &[String], conclusion: &str) -> bool {
-        self.proves(&[], premises, conclusion)
+    /// Whether `conclusion` is proved at every position where each premise has the given truth.
+    pub(super) fn implies(&self, premises: &[(&Formula, bool)], conclusion: Expr) -> bool {
+        let mut helpers = self.rules.helpers.clone();
+        let import = |&(premise, truth): &(&Formula, bool)| {
+            let premise = premise.import(&mut helpers);
+            if truth { premise } else { !premise }
+        };
+        let statement = implication(premises.iter().map(import), conclusion);
+        self.proves(&self.without_moves(), statement, &helpers)
     }
 
     /// Whether `conclusion` is proved for every position and every choice of this move.
-    pub(super) fn always(&self, line: &MoveRule, conclusion: &str) -> bool {
-        let choices: Vec<String> = line.choices().map(ToString::to_string).collect();
-        let premises: Option<Vec<String>> = line.clauses.iter().map(premise).collect();
-        premises.is_some_and(|premises| self.proves(&choices, &premises, conclusion))
+    pub(super) fn always(&self, line: &MoveRule, conclusion: Expr) -> bool {
+        let Some(premises) = premises(line) else { return false };
+        let mut rules = self.without_moves();
+        let first = rules.variables.len();
+        let variables = line.choices().map(|name| Variable { name: name.clone(), kind: Kind::Int });
+        rules.variables.extend(variables);
+        let choices: Vec<_> =
+            (first..rules.variables.len()).map(|i| Expr::global(&rules, i)).collect();
+        let statement = implication(premises.into_iter(), conclusion).applied(&choices, 0);
+        self.proves(&rules, statement, &rules.helpers)
     }
 
-    fn proves(&self, choices: &[String], premises: &[String], conclusion: &str) -> bool {
-        let unless = premises.iter().map(|premise| format!("not ({premise}) or "));
-        let statement = format!("{}({conclusion})", unless.collect::<String>());
-        let Ok(rules) = Rules::parse(&self.without_moves(choices)) else { return false };
-        let Ok(formula) = Formula::condition(&rules, &statement, &[]) else { return false };
-        matches!(
-            prove(&rules, &Claim::losing(formula), &self.budget.share(1, 4)),
-            Verdict::Proved(_)
-        )
+    fn proves(&self, rules: &Rules, statement: Expr, helpers: &[Helper]) -> bool {
+        Formula::new(rules, Scope::Position, statement, helpers).is_ok_and(|formula| {
+            let verdict = prove(rules, &Claim::losing(formula), &self.budget.share(1, 4));
+            matches!(verdict, Verdict::Proved(_))
+        })
     }
 
-    /// The text of the game with further variables and no moves.
-    fn without_moves(&self, choices: &[String]) -> String {
-        let rules = self.rules;
-        let line = |word: &str, names: Vec<String>, condition: &Option<Expr>| match condition {
-            _ if names.is_empty() => String::new(),
-            Some(condition) => format!("{word} {} where {condition}\n", names.join(", ")),
-            None => format!("{word} {}\n", names.join(", ")),
-        };
-        let params = rules.params().iter().map(ToString::to_string).collect();
-        let variables = rules.position_variables().iter().map(ToString::to_string);
-        let helpers = rules.helpers.iter().chain(self.losing.helpers());
-        let defs: BTreeSet<String> = helpers.map(|helper| format!("{helper}\n")).collect();
-        line("param", params, &rules.param_where)
-            + &line(
-                "position",
-                variables.chain(choices.iter().cloned()).collect(),
-                &rules.position_where,
-            )
-            + &String::from_iter(defs)
+    /// The game with the same positions, all of which lose.
+    fn without_moves(&self) -> Rules {
+        let mut rules = self.rules.clone();
+        (rules.moves, rules.endings, rules.misere) = (Vec::new(), Vec::new(), false);
+        rules
     }
 }
 
-/// A clause as a condition. `None` if its variable may be negative, which no position's can be.
-pub(super) fn premise(clause: &Clause) -> Option<String> {
-    let bare = |expr: &Expr| match expr.kind {
-        ExprKind::If(..) => format!("({expr})"),
-        _ => expr.to_string(),
-    };
-    match clause {
-        Clause::If(condition) => Some(condition.to_string()),
-        Clause::For(name, Domain::Range { from, to, inclusive }) if is_natural(from) => {
-            Some(format!("{from} <= {name} {} {}", if *inclusive { "<=" } else { "<" }, bare(to)))
-        }
-        Clause::For(name, Domain::Each(list)) if is_natural(list) => {
-            Some(format!("{name} in {list}"))
-        }
-        Clause::For(..) => None,
+/// Each part is evaluated only where the premises before it hold.
+fn implication(premises: impl Iterator<Item = Expr>, conclusion: Expr) -> Expr {
+    match premises.map(|premise| !premise).reduce(Expr::or) {
+        Some(excuse) => excuse.or(conclusion),
+        None => conclusion,
     }
+}
+
+/// `least <= value < end`, with `to_end` as the second comparison.
+pub(super) fn between(least: Expr, value: Expr, to_end: CompareOp, end: Expr) -> Expr {
+    let links = vec![(CompareOp::Le, value), (to_end, end)];
+    Expr::new(ExprKind::Compare(least.into(), links), Type::Bool)
+}
+
+/// The clauses of a move as conditions. `None` if a choice may be negative, which no variable of a
+/// position can be.
+pub(super) fn premises(line: &MoveRule) -> Option<Vec<Expr>> {
+    let mut depth = 0;
+    let premise = |clause: &Clause| {
+        let (name, domain) = match clause {
+            Clause::If(condition) => return Some(condition.clone()),
+            Clause::For(name, domain) => (name, domain),
+        };
+        let choice = Expr::local(name, depth, Type::Int);
+        depth += 1;
+        match domain {
+            Domain::Range { from, to, inclusive } if is_natural(from) => {
+                let to_end = if *inclusive { CompareOp::Le } else { CompareOp::Lt };
+                Some(between(from.clone(), choice, to_end, to.clone()))
+            }
+            Domain::Each(list) if is_natural(list) => {
+                Some(choice.compare(CompareOp::In, list.clone()))
+            }
+            _ => None,
+        }
+    };
+    line.clauses.iter().map(premise).collect()
 }
 
 /// Whether it plainly holds no negative number, given that its variables hold none.
@@ -98,10 +114,15 @@ mod tests {
         let (rules, budget) = (Rules::parse(text).unwrap(), Budget::unlimited());
         let claim = Claim::losing(Formula::condition(&rules, "x == 0", &[]).unwrap());
         let game = Game::new(&rules, &claim, &budget).unwrap();
-        assert!(game.always(&rules.moves[0], "3 * i >= 3 and i <= y"));
-        assert!(!game.always(&rules.moves[0], "i < 10**20"));
-        assert!(!game.always(&rules.moves[1], "d == 1"));
-        assert!(game.implies(&["x > 4".into()], "y >= 5"));
-        assert!(!game.implies(&["x > 4".into()], "y > 5"));
+        let (y, choice) = (Expr::global(&rules, 1), || Expr::local("i", 0, Type::Int));
+        let at_least = |a: &Expr, b: Expr| a.clone().compare(CompareOp::Ge, b);
+        let lemma = at_least(&(choice() * 3), 3.into()).and(at_least(&y, choice()));
+        assert!(game.always(&rules.moves[0], lemma));
+        assert!(!game.always(&rules.moves[0], at_least(&u64::MAX.into(), choice())));
+        assert!(!game.always(&rules.moves[1], choice().equals(1)));
+        let large = Formula::condition(&rules, "x > 4", &[]).unwrap();
+        assert!(game.implies(&[(&large, true)], at_least(&y, 5.into())));
+        assert!(!game.implies(&[(&large, true)], at_least(&y, 6.into())));
+        assert!(!game.implies(&[(&large, false)], at_least(&y, 5.into())));
     }
 }

@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use mexer_check::{Case, Theorem, check_strategy};
-use mexer_lang::{ArithOp, Expr, ExprKind, Formula, Int, Outcome, Position, Turn, Value};
+use mexer_lang::{
+    ArithOp, CompareOp, Expr, ExprKind, Formula, Int, Outcome, Position, Scope, Turn, Value,
+};
 
 use super::game::Game;
 
@@ -49,17 +51,16 @@ fn cover(
     remainder: &Expr,
     mut open: BTreeMap<Int, BTreeSet<Choice>>,
 ) -> Option<Vec<Case>> {
+    let formula =
+        |expr| Formula::new(game.rules, Scope::Position, expr, game.losing.helpers()).ok();
     let mut cases = Vec::new();
     while !open.is_empty() && cases.len() < MOST_CASES {
         let reach = |choice: &&Choice| open.values().filter(|wins| wins.contains(choice)).count();
         let best = open.values().flatten().max_by_key(reach)?.clone();
         let covered = open.extract_if(.., |_, wins| wins.contains(&best)).map(|(value, _)| value);
-        let when = format!("{remainder} in {}", Value::list(covered));
-        let choices =
-            best.1.iter().map(|value| Formula::function(game.rules, &value.to_string(), &[]).ok());
-        let when =
-            Formula::condition(game.rules, if open.is_empty() { "true" } else { &when }, &[])
-                .ok()?;
+        let when = remainder.clone().compare(CompareOp::In, Expr::constant(Value::list(covered)));
+        let when = formula(if open.is_empty() { true.into() } else { when })?;
+        let choices = best.1.into_iter().map(|value| formula(Expr::constant(value)));
         cases.push(Case { when, rule: best.0, choices: choices.collect::<Option<_>>()? });
     }
     open.is_empty().then_some(cases)

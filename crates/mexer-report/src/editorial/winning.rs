@@ -7,9 +7,11 @@
 use std::fmt::Display;
 
 use mexer_check::Case;
-use mexer_lang::{ArithOp, Expr, ExprKind, Int, Outcome, Position, Slot, Type, Value};
+use mexer_lang::{
+    ArithOp, CompareOp, Expr, ExprKind, Formula, Int, Outcome, Position, Type, Value,
+};
 
-use super::algebra::{Sum, arith, number, simplify, substitute};
+use super::algebra::{Sum, simplify};
 use super::document::{Block, Document, code, series};
 use super::game::{Game, after, is_plain, move_name};
 
@@ -17,12 +19,12 @@ const LARGEST_MODULUS: i64 = 6;
 
 pub(super) fn write(document: &mut Document, game: &Game, cases: &[Case]) {
     let mut open: Vec<&Position> = winning_samples(game).collect();
-    let mut premises = vec![format!("not ({})", game.losing)];
+    let mut premises = vec![(game.losing, false)];
     for (index, case) in cases.iter().enumerate() {
         let holds =
             |position: &&Position| game.evaluator().holds(&case.when, position).unwrap_or(false);
         let (samples, rest) = open.into_iter().partition(holds);
-        let own = [&premises[..], &[case.when.to_string()]].concat();
+        let own = [&premises[..], &[(&case.when, true)]].concat();
         let condition = match (index, cases.len() - 1 - index) {
             (0, 0) => "Play".into(),
             (_, 0) => "Otherwise play".into(),
@@ -30,7 +32,7 @@ pub(super) fn write(document: &mut Document, game: &Game, cases: &[Case]) {
             _ => format!("Otherwise, if {}, play", code(&case.when)),
         };
         Branch { game, case, premises: own, samples }.write(document, &condition);
-        premises.push(format!("not ({})", case.when));
+        premises.push((&case.when, false));
         open = rest;
     }
 }
@@ -51,8 +53,8 @@ fn tuple(items: impl IntoIterator<Item = impl Display>) -> String {
 struct Branch<'a> {
     game: &'a Game<'a>,
     case: &'a Case,
-    /// Conditions that hold wherever it applies.
-    premises: Vec<String>,
+    /// Conditions, with their truth wherever it applies.
+    premises: Vec<(&'a Formula, bool)>,
     samples: Vec<&'a Position>,
 }
 
@@ -83,11 +85,8 @@ impl Branch<'_> {
 
     /// The value of an expression after the move.
     fn result(&self, expr: &Expr) -> Expr {
-        let chosen = |slot| match slot {
-            Slot::Local(i) => Some(self.case.choices[i].expr().clone()),
-            _ => None,
-        };
-        simplify(&substitute(&after(&self.game.rules.moves[self.case.rule], expr), &chosen))
+        let chosen: Vec<Expr> = self.case.choices.iter().map(|it| it.expr().clone()).collect();
+        simplify(&after(&self.game.rules.moves[self.case.rule], expr).applied(&chosen, 0))
     }
 
     /// The move at a position that is neither trivial nor large.
@@ -128,20 +127,18 @@ impl Branch<'_> {
         let line = &self.game.rules.moves[self.case.rule];
         let name = ["q", "k", "m"].map(|name| self.game.rules.fresh_name(name));
         let name = name.into_iter().find(|name| line.choices().all(|choice| **choice != **name))?;
-        let quotient = Expr::new(ExprKind::Var(name.into(), Slot::Local(usize::MAX)), Type::Int);
+        let quotient = Expr::named(&name, Type::Int);
         let quantities = self.game.quantities();
         let mut rows = Vec::new();
-        for remainder in self
-            .remainders(&arith(ArithOp::Mod, dividend.expr(), number(modulus.clone())), &modulus)?
-        {
-            let value = Sum::of(&quotient).times(&modulus).plus(Sum::of(&number(remainder)));
+        for remainder in self.remainders(&(dividend.expr() % modulus.clone()), &modulus)? {
+            let value = Sum::of(&quotient).times(&modulus).plus(Sum::of(&remainder.into()));
             // Solves `dividend = value` for the pivot, whose coefficient is its own inverse.
             let solved =
                 Sum::of(pivot).plus(value.clone().minus(dividend.clone()).times(sign)).expr();
             let here = |expr: &Expr| {
-                code(simplify(&substitute(expr, &|slot| {
-                    (slot == pivot_slot).then(|| solved.clone())
-                })))
+                code(simplify(
+                    &expr.substitute(0, |slot| (slot == pivot_slot).then(|| solved.clone())),
+                ))
             };
             let choices = self.case.choices.iter().map(|choice| here(choice.expr()));
             let results = quantities.iter().map(|quantity| here(&self.result(quantity)));
@@ -160,8 +157,10 @@ impl Branch<'_> {
             self.samples.iter().filter_map(|position| self.game.value(expr, position)).collect();
         let (kept, dropped): (Vec<Int>, Vec<Int>) =
             (0..modulus.to_i64()?).map(Int::from).partition(|r| met.contains(r));
-        let is_ruled_out =
-            |remainder: &Int| self.game.implies(&self.premises, &format!("{expr} != {remainder}"));
+        let is_ruled_out = |remainder: &Int| {
+            self.game
+                .implies(&self.premises, expr.clone().compare(CompareOp::Ne, remainder.clone()))
+        };
         (!kept.is_empty() && dropped.iter().all(is_ruled_out)).then_some(kept)
     }
 }

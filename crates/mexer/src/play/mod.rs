@@ -6,7 +6,7 @@ mod start;
 use std::ops::ControlFlow;
 
 use mexer_check::{Claim, Goal};
-use mexer_lang::{Budget, EvalError, Evaluator, Formula, Move, Outcome, Position, Rules};
+use mexer_lang::{Budget, EvalError, Evaluator, Formula, Move, Outcome, Position, Rules, Scope};
 use notation::LISTING_STEPS;
 pub use start::{Player, usual_start};
 
@@ -247,7 +247,7 @@ fn any_move(rules: &Rules, position: &Position, budget: &Budget) -> Result<Optio
         return Ok(first);
     }
     // If every position counts as losing, any move is a winning one.
-    let anything = Claim::losing(Formula::condition(rules, "true", &[])?);
+    let anything = Claim::losing(Formula::new(rules, Scope::Position, true.into(), &[])?);
     match mexer_prove::find_move(rules, &anything, position, &Goal::Losing, &budget.share(1, 2)) {
         Ok(found) => Ok(found),
         Err(_) => Ok(Evaluator::new(rules, budget).for_each_move(position, ControlFlow::Break)?),

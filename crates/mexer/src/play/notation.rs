@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use mexer_check::{Claim, Goal};
 use mexer_lang::{
-    Budget, Clause, Domain, EvalError, Evaluator, Formula, Illegal, Kind, Move, MoveRule, Name,
-    Position, Rules, Type, Value, Variable, plain_char,
+    Budget, Clause, Domain, EvalError, Evaluator, Expr, Formula, Illegal, Kind, Move, MoveRule,
+    Name, Position, Rules, Scope, Type, Value, Variable, plain_char,
 };
 
 use crate::Error;
@@ -276,9 +276,10 @@ fn solve_for(
     budget: &Budget,
 ) -> Result<Option<Move>, Error> {
     let [target] = target else { return Ok(None) };
-    let equal = rules.variables.iter().zip(target.iter()).skip(rules.param_count);
-    let equal: Vec<String> =
-        equal.map(|(variable, value)| format!("{} == {value}", variable.name)).collect();
-    let claim = Claim::losing(Formula::condition(rules, &equal.join(" and "), &[])?);
+    let moving = target.iter().enumerate().skip(rules.param_count);
+    let equal =
+        moving.map(|(i, value)| Expr::global(rules, i).equals(Expr::constant(value.clone())));
+    let is_target = equal.reduce(Expr::and).unwrap_or(true.into());
+    let claim = Claim::losing(Formula::new(rules, Scope::Position, is_target, &[])?);
     ask::find_move(rules, &claim, from, &Goal::Losing, &budget.share(1, 4))
 }
