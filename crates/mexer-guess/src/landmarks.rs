@@ -16,7 +16,8 @@ pub(crate) fn formula_landmarks(rules: &Rules, formula: &Formula) -> Vec<Int> {
     constants(rules, [formula.expr()], formula.helpers())
 }
 
-fn constants<'e>(
+/// The same of any expressions, whose calls index `helpers`.
+pub(crate) fn constants<'e>(
     rules: &Rules,
     exprs: impl IntoIterator<Item = &'e Expr>,
     helpers: &'e [Helper],

@@ -1,7 +1,9 @@
 //! Seeded random rows that meet the constraints: draw within the bounds, then repair.
 
 use fastrand::Rng;
-use mexer_lang::{Budget, CompareOp, Error, ExprKind, Int, Rules, Scope, Value, limits};
+use mexer_lang::{
+    Budget, Clause, CompareOp, Error, ExprKind, Fuel, Int, Rules, Scope, Value, limits,
+};
 
 use super::Space;
 use super::draw::{self, Window};
@@ -11,6 +13,8 @@ use mexer_analysis::Interval;
 
 /// Fresh draws before a scale is given up.
 const ATTEMPTS: usize = 12;
+/// The work of finding bounds, for each condition.
+const NARROWING: Fuel = Fuel(10_000);
 /// Stands in for a greatest value, and a greatest length, that the constraints do not give.
 const UNBOUNDED: (i64, usize) = (1_000_000_000_000_000_000, 1000);
 
@@ -55,6 +59,8 @@ pub struct Generator<'a> {
     marked: Vec<char>,
     /// For each column, whether it gives the length of another.
     pub is_length: Vec<bool>,
+    /// Whether its conditions may be rare, and so are worth a numeric search.
+    pub(super) is_aimed: bool,
 }
 
 impl<'a> Generator<'a> {
@@ -74,8 +80,20 @@ impl<'a> Generator<'a> {
             landmarks: Vec::new(),
             marked: marked.collect(),
             is_length: (0..space.columns.len()).map(|column| space.is_length(column)).collect(),
+            is_aimed: false,
             space,
         }
+    }
+
+    /// Generators of the rows of `space` whose position, or some part of whose start, can pass
+    /// `clauses`, which read the variables as those of a move do. After its own columns, each row
+    /// has one for each choice. If there is no generator, it is certain that there is no such row.
+    ///
+    /// They search hard, so give [`test`](Self::test) a limit on fuel.
+    pub fn passing(space: &Space<'a>, clauses: &[Clause], seed: u64, budget: &Budget) -> Vec<Self> {
+        budget.charge(NARROWING.times(1 + space.conditions.len() + clauses.len()));
+        let aimed = |space| Self { is_aimed: true, ..Self::over(space, seed) };
+        space.passing(clauses).into_iter().map(aimed).collect()
     }
 
     /// A test within `scale`, or a little past it where the constraints need that. `None` if the

@@ -14,16 +14,19 @@
 
 #![forbid(unsafe_code)]
 
+mod aim;
 mod column;
+mod comparison;
 mod draw;
 mod format;
 mod generator;
 mod mutate;
 mod repair;
-pub mod rewrite;
 mod space;
 
+pub use aim::Parts;
 pub use column::{Column, ColumnKind};
+pub use comparison::links;
 pub use draw::up_to;
 pub use format::{Test, input_of, read_tests, write_tests};
 pub use generator::{Generator, Scale};

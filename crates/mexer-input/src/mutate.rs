@@ -91,7 +91,8 @@ impl Generator<'_> {
         row.filter(|row| numbers(row).any(|n| n >= least))
     }
 
-    fn changed(&mut self, column: usize, row: &[Value], scale: &Scale) -> Option<Value> {
+    /// The value in `column`, changed a little.
+    pub(super) fn changed(&mut self, column: usize, row: &[Value], scale: &Scale) -> Option<Value> {
         if self.space.counters.contains(&column) {
             return None;
         }

@@ -2,12 +2,14 @@
 
 use mexer_analysis::Bounds;
 use mexer_lang::{
-    Budget, Builtin, Clause, Domain, Error, EvalError, Evaluator, Expr, ExprKind, Input, Int, Kind,
-    Read, Repeat, Rules, Scope, Slot, Start, Type, Value,
+    Budget, Builtin, Clause, CompareOp, Domain, Error, EvalError, Evaluator, Expr, ExprKind, Input,
+    Int, Kind, Read, Repeat, Rules, Scope, Slot, Start, Type, Value,
 };
 
-use crate::rewrite::{inlined, not_negative, with_globals};
-use crate::{Column, ColumnKind};
+use crate::{Column, ColumnKind, links};
+
+/// A call of a helper is left in place if its body would have more nodes than this.
+const INLINE_SIZE: usize = 200;
 
 /// Columns and the conditions on them. Every expression names column `i` as [`Slot::Field`]`(i)`.
 #[derive(Clone, Debug)]
@@ -24,6 +26,18 @@ pub struct Space<'a> {
     /// The columns that are lists of words rather than of integers.
     pub word_lists: Vec<usize>,
     pub bounds: Bounds,
+    /// The params and the variables of the start. A start that is a sum has only the params.
+    pub(crate) globals: Vec<Expr>,
+    /// Conditions that serve only to narrow the bounds.
+    implied: Vec<Expr>,
+}
+
+/// `expr` with `values[i]` in place of each global `i`.
+pub(super) fn with_globals(expr: &Expr, values: &[Expr]) -> Expr {
+    expr.substitute(0, |slot| match slot {
+        Slot::Global(index) => values.get(index).cloned(),
+        _ => None,
+    })
 }
 
 /// The column that `expr` is, if it is nothing more.
@@ -72,6 +86,8 @@ impl<'a> Space<'a> {
             counters: Vec::new(),
             word_lists: Vec::new(),
             bounds: Bounds { fields: Vec::new() },
+            globals: Vec::new(),
+            implied: Vec::new(),
         }
     }
 
@@ -85,7 +101,8 @@ impl<'a> Space<'a> {
             values.push(Expr::new(field, variable.kind.ty()));
         }
         space.require(rules.param_where.iter().chain(&rules.position_where), &values);
-        space.bounds = space.infer(&naturals(&values));
+        (space.implied, space.globals) = (naturals(&values), values);
+        space.infer_bounds();
         space
     }
 
@@ -118,12 +135,12 @@ impl<'a> Space<'a> {
             }
             Start::One(_) => {}
         }
-        space.bounds = space.infer(&implied);
+        (space.implied, space.globals) = (implied, sorted);
+        space.infer_bounds();
         space
     }
 
-    /// The bounds of the columns, where the `implied` conditions hold too.
-    fn infer(&self, implied: &[Expr]) -> Bounds {
+    pub(super) fn infer_bounds(&mut self) {
         let field = |(i, column): (usize, &Column)| match column.kind {
             ColumnKind::Int => (Type::Int, false),
             ColumnKind::Text(_) if self.word_lists.contains(&i) => (Type::list(Type::Text), false),
@@ -131,8 +148,8 @@ impl<'a> Space<'a> {
             _ => (Type::list(Type::Int), column.kind == ColumnKind::Bag),
         };
         let fields: Vec<_> = self.columns.iter().enumerate().map(field).collect();
-        let conditions: Vec<_> = implied.iter().chain(&self.conditions).collect();
-        Bounds::infer(self.rules, &fields, &self.lengths, &conditions)
+        let conditions: Vec<_> = self.implied.iter().chain(&self.conditions).collect();
+        self.bounds = Bounds::infer(self.rules, &fields, &self.lengths, &conditions);
     }
 
     fn read(&mut self, input: &Input) {
@@ -160,9 +177,14 @@ impl<'a> Space<'a> {
     }
 
     /// Adds conditions of the rules, whose globals have these `values`.
-    fn require<'e>(&mut self, conditions: impl IntoIterator<Item = &'e Expr>, values: &[Expr]) {
+    pub(super) fn require<'e>(
+        &mut self,
+        conditions: impl IntoIterator<Item = &'e Expr>,
+        values: &[Expr],
+    ) {
         for condition in conditions {
-            let whole = with_globals(&inlined(condition, &self.rules.helpers), values);
+            let whole =
+                with_globals(&condition.inlined(0, &self.rules.helpers, INLINE_SIZE), values);
             for part in whole.conjuncts() {
                 if !self.conditions.contains(part) {
                     self.conditions.push(part.clone());
@@ -192,11 +214,11 @@ impl<'a> Space<'a> {
     /// Whether the integer in `column` gives the length of a list or a text.
     pub fn is_length(&self, column: usize) -> bool {
         let is_len = |e: &Expr| matches!(e.kind, ExprKind::Builtin(Builtin::Len, _));
-        let mut links = self.conditions.iter().flat_map(crate::rewrite::links);
+        let mut links = self.conditions.iter().flat_map(links);
         self.lengths.iter().any(|(_, count)| count.mentions(Slot::Field(column)))
             || links.any(|(a, op, b)| {
                 let measures = |a: &Expr, b: &Expr| is_len(a) && columns_in(b) == [column];
-                op == mexer_lang::CompareOp::Eq
+                op == CompareOp::Eq
                     && self.columns[column].kind == ColumnKind::Int
                     && (measures(a, b) || measures(b, a))
             })
@@ -229,7 +251,7 @@ fn naturals(values: &[Expr]) -> Vec<Expr> {
         }
         _ => None,
     };
-    values.iter().filter_map(least).map(|least| not_negative(&least)).collect()
+    values.iter().filter_map(least).map(|least| least.compare(CompareOp::Ge, 0)).collect()
 }
 
 /// The same of every part of a sum.
@@ -243,8 +265,7 @@ fn natural_parts(parts: &Expr) -> Vec<Expr> {
     };
     let for_all = |condition: Expr| {
         let each = ExprKind::Comprehension(condition.into(), clauses.clone());
-        let each = Expr::new(each, Type::list(Type::Bool));
-        Expr::new(ExprKind::Builtin(Builtin::All, vec![each]), Type::Bool)
+        Builtin::All.call([Expr::new(each, Type::list(Type::Bool))])
     };
     naturals(values).into_iter().map(for_all).collect()
 }

@@ -1,7 +1,8 @@
 //! The exact answer at a position or a test, by search under a cap on work.
 
 use mexer_lang::{
-    Budget, EvalError, Evaluator, Exhausted, Int, Nimber, Outcome, Position, Rules, Scope, Value,
+    Budget, EvalError, Evaluator, Exhausted, Fuel, Int, Nimber, Outcome, Position, Rules, Scope,
+    Value,
 };
 use mexer_table::{Solver, TableError};
 
@@ -13,6 +14,10 @@ pub(crate) type Label = i64;
 
 /// The solver's memory is dropped when it passes this part of the budget's.
 const MEMORY_SHARE: usize = 8;
+/// One in this many of the later positions goes into a sample.
+const STRIDE: usize = 10;
+/// The work of reading one settled position back.
+const PER_POSITION: Fuel = Fuel(100);
 
 pub(crate) struct Oracle<'a> {
     rules: &'a Rules,
@@ -94,6 +99,20 @@ impl<'a> Oracle<'a> {
     /// Whether earlier searches have found `position` to be losing.
     pub fn knows_losing(&self, position: &Position) -> bool {
         self.solver.known(position).is_some_and(|entry| entry.outcome == Outcome::Lose)
+    }
+
+    /// Whether earlier searches have settled the position with these values.
+    pub fn knows(&self, position: &[Value]) -> bool {
+        self.solver.known(&Position(position.to_vec())).is_some()
+    }
+
+    /// At most `most` settled positions, spread over those that search met first.
+    pub fn settled(&self, most: usize, budget: &Budget) -> Result<Vec<Position>, Miss> {
+        let mut all = self.solver.settled().map(|(position, _)| position);
+        let mut sample: Vec<_> = all.by_ref().take(most / 2).collect();
+        sample.extend(all.step_by(STRIDE).take(most / 2));
+        budget.spend(PER_POSITION.times(STRIDE / 2 * sample.len()))?;
+        Ok(sample)
     }
 
     /// The largest number in the first `most` positions that have been settled.

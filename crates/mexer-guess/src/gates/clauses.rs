@@ -35,9 +35,7 @@ pub(super) fn probe(
     // A condition that is seldom true is such a clause as a whole.
     let never = (*ty == Type::Bool).then(|| Expr::constant(Value::Bool(false)));
     for expr in never.into_iter().chain(simplifications(formula.expr())).take(MOST_CLAUSES) {
-        let Ok(simpler) =
-            Formula::parse(rules, formula.scope(), ty, &expr.to_string(), formula.defs())
-        else {
+        let Ok(simpler) = Formula::new(rules, formula.scope(), expr, formula.helpers()) else {
             continue;
         };
         let decided =

@@ -29,6 +29,21 @@ pub(super) enum Finding {
     Broken(Vec<Vec<Value>>, &'static str),
 }
 
+/// Ends a gate early.
+pub(super) enum Stop {
+    /// As [`Finding::Broken`].
+    Broken(Vec<Vec<Value>>, &'static str),
+    /// Some part of the game is out of reach of every check. The text says which.
+    Untested(String),
+    Miss(Miss),
+}
+
+impl From<Miss> for Stop {
+    fn from(miss: Miss) -> Self {
+        Self::Miss(miss)
+    }
+}
+
 /// Checks one formula against the moves.
 pub(super) struct Local<'e, 'a> {
     pub evidence: &'e mut Evidence<'a>,

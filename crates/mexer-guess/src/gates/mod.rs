@@ -1,12 +1,15 @@
 //! The tests that stand between a formula that fits and a guess.
 //!
-//! In order: exact search at rows that no search has seen, and where a clause seldom matters;
-//! the obligations of a proof, at rows far
-//! past exact search; speed at the limits; and enough unseen evidence for the formula's length.
+//! In order: exact search at rows that no search has seen, and where a clause seldom matters; the
+//! obligations of a proof, at rows far past exact search; speed at the limits; enough unseen
+//! evidence for the formula's length, from more than a corner of the input; and a check at every
+//! branch of the rules.
 
 mod choices;
 mod clauses;
+mod guards;
 mod local;
+mod reach;
 mod speed;
 mod survey;
 
@@ -15,8 +18,9 @@ use mexer_lang::{Budget, EvalError, Evaluator, Formula, Int, Scope, Value};
 use crate::evidence::{Evidence, Example, Exceptions, afforded};
 use crate::landmarks::formula_landmarks;
 use crate::{Miss, Target, Tested};
-use local::Local;
-use survey::{Coverage, Stop, Survey};
+use guards::Guards;
+use local::{Local, Stop};
+use survey::{Coverage, Survey};
 
 /// The rounds of evidence for a short formula that the obligations have confirmed.
 const FEW_ROUNDS: u32 = 3;
@@ -59,7 +63,10 @@ enum Gate {
     Moves,
     Speed,
     Weight,
-    Verdict,
+    Reach,
+    /// At the branch of the rules with this index.
+    Guards(usize),
+    Passed,
 }
 
 impl Trial {
@@ -117,6 +124,7 @@ impl Trial {
 pub(crate) struct Gates {
     /// Rows out of reach of exact search, at which a formula has failed.
     suspects: Vec<Vec<Value>>,
+    guards: Option<Guards>,
 }
 
 impl Gates {
@@ -173,17 +181,31 @@ impl Gates {
                 if !confirmed && evidence.examples.len() < THIN {
                     evidence.add_neighbours(budget)?;
                 }
-                Gate::Verdict
+                Gate::Reach
             }
-            Gate::Verdict => {
+            Gate::Reach => {
                 let untested = (trial.has_untested_clause && !confirmed).then_some(
                     "too few of the positions that exact search settles test one of its clauses",
                 );
-                return Ok(Some(match lack(evidence).or(untested) {
-                    None => Tested::Agrees(words(evidence, &trial.coverage)),
-                    Some(lack) => Tested::Doubtful(lack.to_owned()),
-                }));
+                if let Some(lack) = lack(evidence).or(untested) {
+                    return Ok(Some(Tested::Doubtful(lack.to_owned())));
+                }
+                if !confirmed && let Some(why) = reach::objection(evidence, budget)? {
+                    return Ok(Some(Tested::Doubtful(why)));
+                }
+                Gate::Guards(0)
             }
+            Gate::Guards(index) => {
+                let guards = self.guards.get_or_insert_with(|| Guards::new(evidence));
+                let checked =
+                    guards.check(index, &mut Local::new(evidence, &trial.formula, budget), budget);
+                match checked {
+                    Ok(true) => Gate::Guards(index + 1),
+                    Ok(false) => Gate::Passed,
+                    Err(stop) => return self.fail(stop, trial, evidence, budget).map(Some),
+                }
+            }
+            Gate::Passed => return Ok(Some(Tested::Agrees(words(evidence, &trial.coverage)))),
         };
         // The generator gives no row when the budget is over, and so a gate may have seen too few.
         budget.check()?;
@@ -220,9 +242,7 @@ impl Gates {
         budget.check()?;
         Ok(Tested::Doubtful(match stop {
             Stop::Miss(miss) => return Err(miss),
-            Stop::Unreached(constant) => {
-                format!("no test reaches past the number {constant} in the rules")
-            }
+            Stop::Untested(why) => why,
             Stop::Broken(rows, why) => {
                 self.suspect(evidence, &rows, budget)?;
                 if let Some(verdict) = trial.compare(evidence, budget)? {

@@ -3,7 +3,7 @@
 
 use mexer_lang::{Budget, Int, Value};
 
-use super::local::{Finding, Local};
+use super::local::{Finding, Local, Stop};
 use crate::Miss;
 use crate::evidence::Shape;
 use crate::landmarks::formula_landmarks;
@@ -33,20 +33,6 @@ pub(super) struct Coverage {
     pub held: usize,
     /// Those of them that are claimed to be losing or drawn: the ones that need every move.
     pub special: usize,
-}
-
-/// Ends a survey early.
-pub(super) enum Stop {
-    Broken(Vec<Vec<Value>>, &'static str),
-    /// No check at or past this constant of the rules was complete.
-    Unreached(Int),
-    Miss(Miss),
-}
-
-impl From<Miss> for Stop {
-    fn from(miss: Miss) -> Self {
-        Self::Miss(miss)
-    }
 }
 
 pub(super) struct Survey<'e, 'a> {
@@ -84,7 +70,8 @@ impl<'e, 'a> Survey<'e, 'a> {
             for constant in large.rev().take(LANDMARKS) {
                 let beyond = binding && constant.shift_left(1) > reach && *constant > SMALL.into();
                 if !self.visit(constant, beyond)? && beyond {
-                    return Err(Stop::Unreached(constant.clone()));
+                    let why = format!("no test reaches past the number {constant} in the rules");
+                    return Err(Stop::Untested(why));
                 }
                 if binding && *constant > SMALL.into() {
                     self.visit_edges(constant)?;

@@ -6,7 +6,7 @@ use super::draft::values;
 use crate::Miss;
 use crate::evidence::Evidence;
 use crate::search::Leaf;
-use mexer_input::rewrite::{links, with_globals};
+use mexer_input::links;
 
 /// More leaves than this cost the search more than they give.
 const MOST_LEAVES: usize = 10;
@@ -42,7 +42,8 @@ fn texts(rules: &Rules, scope: Scope) -> Vec<String> {
     if let (Scope::Input, Ok(input)) = (scope, &rules.input) {
         let Start::One(own) = &input.start else { return Vec::new() };
         let start: Vec<_> = input.params.iter().chain(own).cloned().collect();
-        parts = parts.iter().map(|part| with_globals(part, &start)).chain(own.clone()).collect();
+        let at_start = |slot| if let Slot::Global(i) = slot { start.get(i).cloned() } else { None };
+        parts = parts.iter().map(|part| part.substitute(0, at_start)).chain(own.clone()).collect();
     }
     let nodes = || parts.iter().flat_map(Expr::walk);
     let mut texts = Vec::new();

@@ -11,8 +11,8 @@ use super::draft::values;
 use crate::evidence::Evidence;
 use crate::search::{ColumnKind, Leaf, Problem};
 use crate::{Miss, Target};
+use mexer_input::links;
 use mexer_input::numbers;
-use mexer_input::rewrite::links;
 
 /// The steps of exact search for one look-up. Most have been settled on the way to their row.
 const LOOK_UP_STEPS: u64 = 2_000;

@@ -3,20 +3,35 @@
 use mexer_lang::{Builtin, Clause, CompareOp, Domain, Expr, ExprKind, Int, Value};
 
 use super::Repair;
+use super::sequences::{items, joined};
+use crate::comparison::{links, mirrored};
 use crate::draw::{self, Window};
 use crate::generator::integers;
-use crate::rewrite::{links, mirrored};
 use crate::space::{column_of, columns_in};
 use mexer_analysis::unsorted;
 
 impl Repair<'_, '_> {
     /// Tries to give `condition` the truth value `wanted`.
     pub(super) fn force(&mut self, condition: &Expr, wanted: bool) {
-        if self.value(condition) != Some(Value::Bool(wanted))
-            && self.mend(condition, wanted).is_none()
-            && self.locals.is_empty()
-            && let Some(column) = self.generator.rng.choice(columns_in(condition))
+        let is_met = |this: &Self| this.value(condition) == Some(Value::Bool(wanted));
+        if is_met(self) {
+            return;
+        }
+        let has_lead = self.mend(condition, wanted).is_some();
+        // A local keeps its value when its element changes, so only the whole can be looked at.
+        if !self.locals.is_empty() {
+            return;
+        }
+        let is_atom =
+            !matches!(condition.kind, ExprKind::Not(_) | ExprKind::And(..) | ExprKind::Or(..));
+        if self.generator.is_aimed
+            && is_atom
+            && (!has_lead || self.generator.rng.u8(..4) == 0)
+            && (is_met(self) || self.search(condition, wanted).is_some())
         {
+            return;
+        }
+        if !has_lead && let Some(column) = self.generator.rng.choice(columns_in(condition)) {
             self.row[column] = self.generator.draw(column, &self.row, self.scale, self.budget);
         }
     }
@@ -45,11 +60,44 @@ impl Repair<'_, '_> {
             }
             ExprKind::Builtin(fold @ (Builtin::All | Builtin::Any), args) => {
                 let ExprKind::Comprehension(body, clauses) = &args[0].kind else { return None };
-                ((*fold == Builtin::All) == wanted).then_some(())?;
-                self.force_each(clauses, body, wanted)?;
+                if (*fold == Builtin::All) == wanted {
+                    self.force_each(clauses, body, wanted)?;
+                } else {
+                    self.force_one(clauses, body, wanted)?;
+                }
+            }
+            ExprKind::If(test, yes, no) => {
+                let side = self.generator.rng.bool();
+                self.force(test, side);
+                self.force(if side { yes } else { no }, wanted);
             }
             _ => return None,
         }
+        Some(())
+    }
+
+    /// Forces `body` in one random round of a comprehension that is inside no other.
+    fn force_one(&mut self, clauses: &[Clause], body: &Expr, wanted: bool) -> Option<()> {
+        self.locals.is_empty().then_some(())?;
+        let mut chosen = Vec::new();
+        for clause in clauses {
+            match clause {
+                Clause::If(guard) => self.force(&guard.applied(&chosen, 0), true),
+                Clause::For(_, Domain::Range { from, to, inclusive }) => {
+                    let [from, to] = [from, to].map(|end| self.int(&end.applied(&chosen, 0)));
+                    let (from, last) = (from?, &to? - &u32::from(!inclusive).into());
+                    let span = Some(&last - &from).filter(|span| !span.is_negative())?;
+                    chosen.push((&from + &draw::up_to(&mut self.generator.rng, &span)).into());
+                }
+                Clause::For(_, Domain::Each(list)) => {
+                    let list = unsorted(list).applied(&chosen, 0);
+                    let length = self.value(&list)?.length()?;
+                    chosen.push(list.index(self.generator.rng.choice(0..length)?));
+                }
+                Clause::For(_, Domain::Below(_)) => return None,
+            }
+        }
+        self.force(&body.applied(&chosen, 0), wanted);
         Some(())
     }
 
@@ -66,22 +114,24 @@ impl Repair<'_, '_> {
             }
             Some((Clause::For(_, domain), rest)) => (domain, rest),
         };
-        let (items, column): (Box<dyn Iterator<Item = Value>>, _) = match domain {
+        let (count, item, column): (_, Box<dyn Fn(usize) -> Option<Value>>, _) = match domain {
             Domain::Range { from, to, inclusive } => {
-                let end = self.int(to)?.to_i64()?.checked_add(i64::from(*inclusive))?;
-                (Box::new((self.int(from)?.to_i64()?..end).map(Value::int)), None)
+                let (from, end) = (self.int(from)?, &self.int(to)? + &u32::from(*inclusive).into());
+                let count = (&end - &from).max(Int::ZERO).to_usize()?;
+                (count, Box::new(move |i| Some(Value::Int(&from + &i.into()))), None)
             }
             Domain::Each(list) => {
-                let items = self.value(list)?;
-                (Box::new((0..).map_while(move |i| items.get(i))), column_of(list))
+                // The order of the rounds does not matter.
+                let items = self.value(unsorted(list))?;
+                (items.length()?, Box::new(move |i| items.get(i)), column_of(unsorted(list)))
             }
             Domain::Below(_) => return None,
         };
-        for (i, item) in items.enumerate() {
+        for i in 0..count {
             if i % 1024 == 1023 {
                 self.budget.check().ok()?;
             }
-            self.locals.push(item);
+            self.locals.push(item(i)?);
             self.origins.push(column.map(|column| (column, i)));
             let done = self.force_each(rest, body, wanted);
             self.locals.pop();
@@ -137,20 +187,20 @@ impl Repair<'_, '_> {
                 self.permute(column_of(unsorted(a))?, &other)
             };
         }
-        match (op, self.place(a)?, &b.kind) {
+        match (op, self.place(a), &b.kind) {
             (CompareOp::Eq | CompareOp::Ne, ..) if (own == other) == (op == CompareOp::Eq) => {}
-            (CompareOp::Eq, (column, None), ExprKind::Builtin(Builtin::Reversed, _)) => {
-                let mut items: Vec<_> = (0..).map_while(|i| own.get(i)).collect();
-                draw::mirror(&mut items);
-                self.row[column] = match own {
-                    Value::Text(_) => Value::Text(
-                        items.iter().filter_map(Value::as_text).flatten().copied().collect(),
-                    ),
-                    _ => Value::List(items.into()),
-                };
+            (CompareOp::Eq | CompareOp::Ne, ..) if let Some(truth) = own.as_bool() => {
+                self.force(a, !truth);
             }
-            (CompareOp::Eq, place, _) => self.store(place, other)?,
-            (CompareOp::Ne, (column, Some(index)), _) => self.replace(column, index)?,
+            (CompareOp::Eq, Some((column, None)), ExprKind::Builtin(Builtin::Reversed, of))
+                if of[0] == *a || !self.generator.is_aimed =>
+            {
+                let mut items = items(&own);
+                draw::mirror(&mut items);
+                self.row[column] = joined(&own, &items);
+            }
+            (CompareOp::Eq, ..) => self.assign(a, other)?,
+            (CompareOp::Ne, Some((column, Some(index))), _) => self.replace(column, index)?,
             _ => return None,
         }
         Some(())
@@ -167,25 +217,5 @@ impl Repair<'_, '_> {
             items[index] = sorted.get(rank)?;
         }
         self.store((column, None), Value::List(items.into()))
-    }
-
-    /// Puts `item` into `within`, or takes it out everywhere.
-    pub(super) fn contain(&mut self, item: &Expr, wanted: bool, within: &Expr) -> Option<()> {
-        let Some(column) = column_of(unsorted(within)) else {
-            let choice = self.value(within).filter(|_| wanted)?;
-            let index = self.generator.rng.choice(0..choice.length()?)?;
-            return self.store(self.place(item)?, choice.get(index)?);
-        };
-        let item = self.value(item)?;
-        if wanted {
-            let index = self.generator.rng.choice(0..self.row[column].length()?)?;
-            return self.store((column, Some(index)), item);
-        }
-        self.places_of(column, &item).into_iter().try_for_each(|index| self.replace(column, index))
-    }
-
-    pub(super) fn places_of(&self, column: usize, item: &Value) -> Vec<usize> {
-        let list = &self.row[column];
-        (0..list.length().unwrap_or(0)).filter(|&i| list.get(i).as_ref() == Some(item)).collect()
     }
 }

@@ -5,7 +5,10 @@
 //! so all are checked again, for a fixed number of rounds.
 
 mod conditions;
+mod inverse;
 mod places;
+mod search;
+mod sequences;
 
 use mexer_lang::{Budget, EvalError, Exhausted, Expr, Fuel, Int, Value};
 
@@ -47,7 +50,10 @@ impl<'g, 'a> Repair<'g, 'a> {
     /// The repaired row, unless the rounds run out.
     pub fn finish(mut self) -> Option<Vec<Value>> {
         let mut made_distinct = false;
-        for round in 0..ROUNDS {
+        let space = &self.generator.space;
+        let rounds = ROUNDS + if self.generator.is_aimed { 2 * space.conditions.len() } else { 0 };
+        for round in 0..rounds {
+            self.budget.check().ok()?;
             self.fit_lengths()?;
             self.generator.put_in_order(&mut self.row);
             let (broken, costly) = self.survey()?;
@@ -59,7 +65,7 @@ impl<'g, 'a> Repair<'g, 'a> {
                     if broken.is_some() {
                         self.force(&condition, true);
                     }
-                    if broken.is_none() || self.visits == 0 || round == ROUNDS / 2 {
+                    if broken.is_none() || self.visits == 0 || round == rounds / 2 {
                         columns_in(&condition).into_iter().for_each(|c| self.make_distinct(c));
                         made_distinct = true;
                     }
@@ -147,6 +153,7 @@ impl<'g, 'a> Repair<'g, 'a> {
     }
 
     fn value(&self, expr: &Expr) -> Option<Value> {
+        self.budget.charge(FUEL.0);
         let limit = (self.steps(), self.budget);
         self.generator.space.value(expr, &self.row, &self.locals, limit).ok()
     }

@@ -2,12 +2,18 @@
 
 use std::sync::Arc;
 
-use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Int, Slot, Value};
+use mexer_lang::{Builtin, Expr, ExprKind, Int, Slot, Type, Value};
 
 use super::Repair;
 use crate::ColumnKind;
 use crate::generator::integers;
-use crate::space::column_of;
+use crate::space::{column_of, columns_in};
+
+/// A column, or the item at an index of it.
+pub(super) type Place = (usize, Option<usize>);
+
+/// The most copies of an item that are written to raise a count.
+const MOST_COPIES: usize = 2_000;
 use mexer_analysis::unsorted;
 
 impl Repair<'_, '_> {
@@ -28,11 +34,11 @@ impl Repair<'_, '_> {
     }
 
     /// The column that `expr` is, or is an element of.
-    pub(super) fn place(&self, expr: &Expr) -> Option<(usize, Option<usize>)> {
+    pub(super) fn place(&self, expr: &Expr) -> Option<Place> {
         match &expr.kind {
             ExprKind::Var(_, Slot::Field(column)) => Some((*column, None)),
             ExprKind::Var(_, Slot::Local(local)) => {
-                self.origins[*local].map(|(column, index)| (column, Some(index)))
+                self.origins.get(*local)?.map(|(column, index)| (column, Some(index)))
             }
             ExprKind::Index(list, index) => {
                 Some((column_of(list)?, Some(self.int(index)?.to_usize()?)))
@@ -45,13 +51,14 @@ impl Repair<'_, '_> {
         }
     }
 
-    pub(super) fn store(
-        &mut self,
-        (column, index): (usize, Option<usize>),
-        value: Value,
-    ) -> Option<()> {
+    pub(super) fn store(&mut self, (column, index): Place, value: Value) -> Option<()> {
         let bounds = &self.generator.space.bounds.fields[column].value;
         value.as_int().is_none_or(|n| bounds.contains(n)).then_some(())?;
+        if let (Some(text), ColumnKind::Text(letters)) =
+            (value.as_text(), &self.generator.space.columns[column].kind)
+        {
+            text.iter().all(|letter| letters.contains(letter)).then_some(())?;
+        }
         match (&mut self.row[column], index) {
             (whole, None) => *whole = value,
             (Value::List(items), Some(index)) => *Arc::make_mut(items).get_mut(index)? = value,
@@ -72,22 +79,18 @@ impl Repair<'_, '_> {
             return self.store(place, Value::Int(goal));
         }
         match &expr.kind {
-            ExprKind::Arith(op, a, b) => {
-                let (x, y) = (self.int(a)?, self.int(b)?);
-                let (left, right) = match op {
-                    ArithOp::Add => (Some(&goal - &y), Some(&goal - &x)),
-                    ArithOp::Sub => (Some(&goal + &y), Some(&x - &goal)),
-                    ArithOp::Mul => (goal.div_floor(&y), goal.div_floor(&x)),
-                    ArithOp::Div => (Some(&goal * &y), None),
-                    ArithOp::Mod => {
-                        let down = &(&x - &x.mod_floor(&y)?) + &goal;
-                        return self.set(a, down.clone()).or_else(|| self.set(a, &down + &y));
-                    }
-                    _ => return None,
-                };
-                let mut sides = [(a, left), (b, right)];
-                self.generator.rng.shuffle(&mut sides);
-                sides.into_iter().find_map(|(side, goal)| self.set(side, goal?))
+            ExprKind::Neg(a) => self.set(a, -&goal),
+            ExprKind::Arith(op, a, b) => self.set_operands(*op, a, b, goal),
+            ExprKind::Index(whole, index) => self.assign_item(whole, index, Value::Int(goal)),
+            ExprKind::If(test, yes, no) => {
+                let side = self.value(test)?.as_bool()?;
+                self.set(if side { yes } else { no }, goal.clone()).or_else(|| {
+                    self.force(test, !side);
+                    self.set(if side { no } else { yes }, goal).or(Some(()))
+                })
+            }
+            ExprKind::Builtin(builtin, args) if args[0].ty == Type::Int => {
+                self.set_arguments(*builtin, args, goal)
             }
             ExprKind::Builtin(builtin, args) => {
                 self.set_call(*builtin, args, self.int(expr)?, goal)
@@ -96,15 +99,40 @@ impl Repair<'_, '_> {
         }
     }
 
+    /// The same for a function of a list or a text, whose value is `old`.
     fn set_call(&mut self, builtin: Builtin, args: &[Expr], old: Int, goal: Int) -> Option<()> {
         match (builtin, &args[0].kind) {
-            (Builtin::Min | Builtin::Max, _) => {
-                let extreme = args.iter().find(|arg| self.int(arg).as_ref() == Some(&old))?;
-                return self.set(extreme, goal);
-            }
             (Builtin::Len, ExprKind::Builtin(Builtin::Distinct, of)) if goal > old => {
-                self.make_distinct(column_of(unsorted(&of[0]))?);
+                let column = column_of(unsorted(&of[0]))?;
+                if self.generator.is_aimed && goal > self.row[column].length()?.into() {
+                    self.set_length(column, goal);
+                }
+                self.make_distinct(column);
                 return Some(());
+            }
+            // These are as long as what they are made of, give or take a few.
+            (Builtin::Len, _)
+                if let ExprKind::Concat(..)
+                | ExprKind::Slice(..)
+                | ExprKind::Builtin(Builtin::Remove, _) = unsorted(&args[0]).kind =>
+            {
+                let length = |column: usize| Some((column, self.row[column].length()?));
+                let (column, own) = columns_in(&args[0]).into_iter().find_map(length)?;
+                return self.set_length(column, &(&goal - &old) + &own.into());
+            }
+            (Builtin::Count, _) if goal > old => {
+                let copies = if &goal - &old == Int::ONE { 1 } else { goal.to_usize()? };
+                (copies <= MOST_COPIES).then_some(())?;
+                return self.insert(unsorted(&args[0]), &self.value(&args[1])?, copies);
+            }
+            (Builtin::Last, _) => {
+                let length = self.value(&args[0])?.length()?;
+                return self.splice(
+                    &args[0],
+                    length.checked_sub(1)?,
+                    length,
+                    vec![Value::Int(goal)],
+                );
             }
             _ => {}
         }
@@ -113,9 +141,6 @@ impl Repair<'_, '_> {
             Builtin::Len => self.set_length(column, goal),
             Builtin::Count => {
                 let places = self.places_of(column, &self.value(&args[1])?);
-                if goal > old {
-                    return self.contain(&args[1], true, &args[0]);
-                }
                 let excess = (&old - &goal).to_usize()?;
                 places.into_iter().take(excess).try_for_each(|index| self.replace(column, index))
             }
@@ -123,7 +148,7 @@ impl Repair<'_, '_> {
         }
     }
 
-    fn set_length(&mut self, column: usize, goal: Int) -> Option<()> {
+    pub(super) fn set_length(&mut self, column: usize, goal: Int) -> Option<()> {
         let space = &self.generator.space;
         space.bounds.fields[column].length.contains(&goal).then_some(())?;
         if let Some((_, count)) = space.lengths.iter().find(|(list, _)| *list == column) {
