@@ -1,4 +1,4 @@
-// Runs a command, then prints a last line with its wall time and its peak memory.
+// Runs a command, then prints a last line with its wall time, its CPU time and its peak memory.
 // usage: measure SECONDS COMMAND... The command is stopped after SECONDS.
 #include <chrono>
 #include <cstdio>
@@ -26,6 +26,8 @@ int main(int argc, char** argv) {
 #else
   long long bytes = usage.ru_maxrss * 1024LL;
 #endif
-  printf("\nseconds=%.6f bytes=%lld\n", seconds.count(), bytes);
+  double cpu = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+               1e-6 * (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec);
+  printf("\nseconds=%.6f cpu=%.6f bytes=%lld\n", seconds.count(), cpu, bytes);
   return WIFEXITED(status) ? WEXITSTATUS(status) : 1;
 }

@@ -1,7 +1,8 @@
 //! Times `mexer table` against the C++ programs in `bench/` and against `ogsolve`.
 //!
 //! `cargo bench -p mexer --bench tables [-- NAME...]` runs the rows whose names contain a `NAME`,
-//! or all, and prints a Markdown table. It fails if two programs disagree.
+//! or all, and prints a Markdown table. It fails if two programs disagree. With `--against PATH`
+//! the rival in each row is another build of mexer.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// No run may take longer, in seconds.
 const PATIENCE: u32 = 600;
+const MEXER: &str = env!("CARGO_BIN_EXE_mexer");
 
 #[derive(Clone, Copy)]
 enum Rival {
@@ -29,6 +31,13 @@ struct Row {
     sizes: [usize; 2],
     rival: Rival,
     target: f64,
+}
+
+impl Row {
+    fn arguments(&self, size: usize) -> String {
+        let Self { game, flags, .. } = self;
+        format!("table {game} --size {size} --format summary --time {PATIENCE} {flags}")
+    }
 }
 
 #[rustfmt::skip]
@@ -64,6 +73,8 @@ const ROWS: [Row; 16] = {
 struct Run {
     output: String,
     seconds: f64,
+    /// The seconds of all threads, which other work on the machine disturbs less.
+    cpu: f64,
     bytes: f64,
 }
 
@@ -118,13 +129,12 @@ impl Bench {
         command.current_dir(&self.root).arg(limit.to_string()).arg(program);
         let done = command.args(arguments.split_whitespace()).output()?;
         let output = String::from_utf8(done.stdout)?;
-        let cost =
-            output.rsplit_once("seconds=").and_then(|(_, cost)| cost.trim().split_once(" bytes="));
-        let Some((seconds, bytes)) = cost.filter(|_| done.status.success()) else {
+        let cost = output.lines().last().unwrap_or_default().split([' ', '=']).collect::<Vec<_>>();
+        let (true, &[_, seconds, _, cpu, _, bytes]) = (done.status.success(), &cost[..]) else {
             let errors = String::from_utf8_lossy(&done.stderr);
             return Err(format!("`{} {arguments}` failed: {errors}", program.display()).into());
         };
-        Ok(Run { seconds: seconds.parse()?, bytes: bytes.parse()?, output })
+        Ok(Run { seconds: seconds.parse()?, cpu: cpu.parse()?, bytes: bytes.parse()?, output })
     }
 
     /// The fastest of up to seven runs, or of as many as begin within two seconds.
@@ -138,10 +148,39 @@ impl Bench {
     }
 
     fn mexer(&self, row: &Row, size: usize) -> Result<Run> {
-        let Row { game, flags, .. } = row;
-        let arguments =
-            format!("table {game} --size {size} --format summary --time {PATIENCE} {flags}");
-        self.best(Path::new(env!("CARGO_BIN_EXE_mexer")), &arguments, PATIENCE)
+        self.best(Path::new(MEXER), &row.arguments(size), PATIENCE)
+    }
+
+    /// Prints one line that compares this build with another. They take turns, so that both meet
+    /// the same changes in the machine's speed.
+    fn compare_builds(&self, row: &Row, other: &Path) -> Result<()> {
+        let arguments = row.arguments(row.sizes[0]);
+        let (mut wall, mut cpu, mut total) = ([f64::INFINITY; 2], [f64::INFINITY; 2], 0.0);
+        for round in 0..100 {
+            let theirs = self.run(other, &arguments, PATIENCE)?;
+            let ours = self.run(Path::new(MEXER), &arguments, PATIENCE)?;
+            let sums = |run: &Run| ["positions", "losing", "sum"].map(|name| run.field(name));
+            if sums(&ours) != sums(&theirs) {
+                let (name, ours, theirs) = (row.name, ours.output, theirs.output);
+                return Err(format!("{name}: this build has {ours}, but the other {theirs}").into());
+            }
+            for (build, run) in [theirs, ours].iter().enumerate() {
+                (wall[build], cpu[build]) = (wall[build].min(run.seconds), cpu[build].min(run.cpu));
+                total += run.seconds;
+            }
+            if round >= 2 && total > 4.0 {
+                break;
+            }
+        }
+        println!(
+            "| {} | {:.1} | {:.1} | {:.2} | {:.2} |",
+            row.name,
+            1e3 * wall[0],
+            1e3 * wall[1],
+            wall[1] / wall[0],
+            cpu[1] / cpu[0],
+        );
+        Ok(())
     }
 
     /// The fastest method and its run. A method is stopped once it is slower than an earlier one.
@@ -201,13 +240,24 @@ impl Bench {
     }
 }
 
-fn compare_all(names: &[String]) -> Result<()> {
+fn compare_all(mut names: Vec<String>) -> Result<()> {
+    let mut against = None;
+    if let Some(place) = names.iter().position(|word| word == "--against") {
+        let path = names.drain(place..names.len().min(place + 2)).nth(1);
+        against = Some(path.ok_or("`--against` needs the path of another build of mexer")?);
+    }
+    names.retain(|word| !word.starts_with('-'));
     let chosen = |row: &&Row| names.is_empty() || names.iter().any(|name| row.name.contains(name));
     let rows: Vec<&Row> = ROWS.iter().filter(chosen).collect();
     if rows.is_empty() {
         return Err(format!("the rows are {}", ROWS.map(|row| row.name).join(", ")).into());
     }
     let (bench, mut octal) = (Bench::new()?, Vec::new());
+    if let Some(other) = against {
+        println!("| row | other, ms | this, ms | this / other | in CPU time |");
+        println!("| --- | ---: | ---: | ---: | ---: |");
+        return rows.iter().try_for_each(|row| bench.compare_builds(row, &bench.root.join(&other)));
+    }
     println!(
         "| row | size | rival | rival, ms | mexer, ms | ratio | target | 10× positions, ms | 10× positions, MB |"
     );
@@ -224,11 +274,11 @@ fn compare_all(names: &[String]) -> Result<()> {
 }
 
 fn main() -> ExitCode {
-    let (flags, names): (Vec<String>, Vec<String>) =
-        std::env::args().skip(1).partition(|word| word.starts_with('-'));
+    let words: Vec<String> = std::env::args().skip(1).collect();
     // `cargo test --all-targets` runs this too, without the flag and without optimisation.
-    if flags.iter().any(|flag| flag == "--bench")
-        && let Err(error) = compare_all(&names)
+    if words.iter().any(|word| word == "--bench")
+        && let Err(error) =
+            compare_all(words.into_iter().filter(|word| word != "--bench").collect())
     {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;
