@@ -1,6 +1,7 @@
 //! Chooses the method for a table.
 
 use mexer_lang::{Budget, Exhausted, Rules};
+use pulp::Arch;
 
 use crate::compiled::Halt;
 use crate::dense::{Collector, Dense, Grid};
@@ -9,9 +10,9 @@ use crate::kernel::{self, Options};
 use crate::odometer::Odometer;
 use crate::ranked::{self, Ranking};
 use crate::rewrite::{setup_fuel, simplify};
-use crate::solver::Listing;
+use crate::search::Listing;
 use crate::table::Entries;
-use crate::{Method, Request, Solver, Summary, Table};
+use crate::{Method, Request, Summary, Table};
 
 /// With this many positions for each choice of params, each choice is tabulated as its own game,
 /// in which the params are constants.
@@ -46,7 +47,8 @@ fn compute(
     };
     if rules.all_ints() {
         let mut collector = collector(&sizes)?;
-        let options = Options { outcomes, simd: request.simd, shapeless: true };
+        let arch = if request.simd { Arch::new() } else { Arch::Scalar };
+        let options = Options { outcomes, arch, shapeless: true };
         let method = if rules.param_count > 0
             && Grid::new(&sizes[rules.param_count..]).cells >= LEAST_SLICE
         {
@@ -70,7 +72,7 @@ fn compute(
         return Ok((summary, collector.into_table()?.map(|table| Entries::Ranked(ranking, table))));
     }
     let odometer = Odometer::new(&rules.variables, &sizes, request.length);
-    let (listing, summary) = Listing::new(Solver::new(rules), odometer, outcomes, keep, budget)?;
+    let (listing, summary) = Listing::new(rules, odometer, outcomes, keep, budget)?;
     Ok((summary, Some(Entries::Listing(listing))))
 }
 

@@ -4,7 +4,7 @@ use mexer_lang::{Builtin, Expr, Type};
 
 use super::expr::{Code, Compiler, is_flat, is_scalar};
 use super::machine::{Machine, extent, list};
-use super::number;
+use crate::number;
 
 /// How to count an item in a list of this type, or a part in a text.
 pub(super) fn counter(within: &Type) -> Option<fn(&mut Machine, i64, i64) -> usize> {
@@ -153,6 +153,8 @@ impl Compiler {
             Last if *ty == Type::Text => a.map(|m, a| letter(m, a, extent(a).len() as i64 - 1)),
             Last => a.map(|m, a| element(m, a, extent(a).len() as i64 - 1)),
             Remove => a.zip(codes.next()?, remove),
+            // A function that is missing here only makes its games slower: they are left to the
+            // reference evaluator.
             _ => return None,
         })
     }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use mexer_lang::{ArithOp, CompareOp, Expr, ExprKind, Slot, Type, Value};
 
 use super::machine::{Machine, extent, list};
-use super::number;
+use crate::number;
 
 /// Taller expressions and deeper recursions are left to the reference evaluator, which can grow
 /// its stack.

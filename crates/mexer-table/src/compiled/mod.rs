@@ -8,7 +8,6 @@ mod effect;
 mod expr;
 mod loops;
 mod machine;
-pub(crate) mod number;
 
 use std::fmt;
 
@@ -20,7 +19,6 @@ use effect::Action;
 use expr::{Code, Compiler, Routine};
 use loops::Loops;
 pub(crate) use machine::{Halt, Machine};
-pub(crate) use number::gcd;
 
 /// The work of a step: one round of a loop, one call, or a pass over 16 elements.
 pub(crate) const STEP: Fuel = Fuel(12);
@@ -193,7 +191,7 @@ impl Program {
 fn routines(c: &mut Compiler, rules: &Rules) -> Option<Vec<Routine>> {
     let calls = |expr: &Expr| expr.helpers_called(&rules.helpers);
     let used: Vec<usize> = rules.exprs().flat_map(calls).collect();
-    let unused = Expr::constant(mexer_lang::Value::Bool(false));
+    let unused = Expr::from(false);
     let compile = |(index, helper): (usize, &mexer_lang::Helper)| {
         let body = if used.contains(&index) { &helper.body } else { &unused };
         c.routine(helper.args.len(), body, calls(body).contains(&index))

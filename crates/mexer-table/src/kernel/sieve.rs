@@ -6,7 +6,7 @@
 
 use mexer_lang::{Exhausted, Fuel, Outcome};
 
-use super::Job;
+use super::job::Job;
 use crate::Method;
 use crate::bits::{Bits, Run, low_bits, ones};
 use crate::compiled::{Halt, Machine, Program};

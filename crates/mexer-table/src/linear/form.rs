@@ -1,6 +1,6 @@
 //! Linear forms with small integer coefficients.
 
-use crate::compiled::gcd;
+use crate::number::gcd;
 
 /// How many variables a form may have.
 pub(crate) const WIDTH: usize = 32;

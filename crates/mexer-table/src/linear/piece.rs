@@ -3,7 +3,7 @@
 use mexer_lang::{Clause, Effect, Expr, ExprKind, MoveRule, Rules};
 
 use super::{Linear, Polyhedron, Reading};
-use crate::rewrite::{conditions, elements, is_total};
+use crate::inspect::{conditions, elements, is_total};
 
 /// The most variables of a game that is read as linear.
 pub(crate) const MOST_VARIABLES: usize = 8;
@@ -98,7 +98,7 @@ impl Piece {
     fn narrowest_band(&self, widest: i64) -> Option<(Linear, i64)> {
         let solvable = |form: &Linear| {
             let mut coefficients = self.choices.iter().map(|&choice| form.coefficient(choice));
-            coefficients.try_fold(0, crate::compiled::gcd) == Some(1)
+            coefficients.try_fold(0, crate::number::gcd) == Some(1)
         };
         let bands =
             self.polyhedron.bands().filter(|(form, width)| *width < widest && solvable(form));
@@ -147,8 +147,7 @@ impl Piece {
 
 /// The value of each variable of each part.
 fn results(rules: &Rules, effect: &Effect) -> Option<Vec<Expr>> {
-    let mut own: Vec<Expr> =
-        (0..rules.variables.len()).map(|i| crate::rewrite::global(rules, i)).collect();
+    let mut own: Vec<Expr> = (0..rules.variables.len()).map(|i| Expr::global(rules, i)).collect();
     match effect {
         Effect::Assign(assignments) => {
             assignments.iter().for_each(|set| own[set.variable] = set.value.clone());

@@ -239,7 +239,7 @@ impl Reading {
 
     fn comparison(&mut self, left: &Expr, op: CompareOp, right: &Expr) -> Option<Union> {
         if let CompareOp::In | CompareOp::NotIn = op {
-            let items = crate::rewrite::elements(right).filter(|items| items.len() <= 16)?;
+            let items = crate::inspect::elements(right).filter(|items| items.len() <= 16)?;
             return items.iter().try_fold(constant(op == CompareOp::NotIn), |all, item| match op {
                 CompareOp::In => either(all, self.comparison(left, CompareOp::Eq, item)?),
                 _ => both(&all, &self.comparison(left, CompareOp::Ne, item)?),

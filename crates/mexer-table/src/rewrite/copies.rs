@@ -1,8 +1,6 @@
 //! Shortens a split into many equal parts: in a sum, two equal games cancel.
 
-use mexer_lang::{ArithOp, Builtin, Clause, Domain, Effect, ExprKind, MoveRule, Slot};
-
-use super::build::{arith, binary, number};
+use mexer_lang::{Builtin, Clause, Domain, Effect, Expr, ExprKind, MoveRule, Slot};
 
 /// Cuts `split [part for j in a..b]`, where `part` ignores `j`, down to one copy or two. None would
 /// not do, as the move is available only if `part` is a position.
@@ -13,14 +11,13 @@ pub(super) fn cancel(mut rule: MoveRule) -> MoveRule {
         && let [Clause::For(name, Domain::Range { from, to, inclusive })] = &clauses[..]
         && !part.mentions(counter)
     {
-        let end = arith(ArithOp::Add, to.clone(), number((*inclusive).into()));
-        let count = arith(ArithOp::Sub, end, from.clone());
-        let few = arith(ArithOp::Sub, number(2), arith(ArithOp::Mod, count.clone(), number(2)));
-        let to = binary(Builtin::Min, count, few);
+        let count = to + i64::from(*inclusive) - from;
+        let few = Expr::from(2) - &count % 2;
+        let to = Builtin::Min.call([count, few]);
         let copies =
-            Clause::For(name.clone(), Domain::Range { from: number(0), to, inclusive: false });
+            Clause::For(name.clone(), Domain::Range { from: Expr::from(0), to, inclusive: false });
         let kind = ExprKind::Comprehension(part.clone(), vec![copies]);
-        rule.effect = Effect::Split(mexer_lang::Expr::new(kind, parts.ty.clone()));
+        rule.effect = Effect::Split(Expr::new(kind, parts.ty.clone()));
     }
     rule
 }

@@ -1,11 +1,8 @@
 //! Skips the moves that a bag repeats: equal elements give equal results.
 
 use mexer_lang::{
-    ArithOp, Builtin, Clause, CompareOp, Domain, Effect, Expr, ExprKind, Kind, MoveRule, Rules,
-    Slot, Type,
+    Builtin, Clause, CompareOp, Domain, Effect, Expr, ExprKind, Kind, MoveRule, Rules, Slot, Type,
 };
-
-use super::build::{arith, compare, global, local, number, or};
 
 /// Adds `if i == 0 or a[i] != a[i - 1]` to each `for i in 0..len(a)` where that is sound.
 pub(super) fn skip(rules: &Rules, rule: MoveRule) -> MoveRule {
@@ -13,9 +10,10 @@ pub(super) fn skip(rules: &Rules, rule: MoveRule) -> MoveRule {
     for clause in &rule.clauses {
         clauses.push(clause.clone());
         let Clause::For(name, domain) = clause else { continue };
-        let i = local(name, index, Type::Int);
+        let i = Expr::local(name, index, Type::Int);
         if let Some(bag) = indexed_bag(rules, domain) {
-            let pick = Pick { variable: bag, bag: global(rules, bag), slot: Slot::Local(index), i };
+            let pick =
+                Pick { variable: bag, bag: Expr::global(rules, bag), slot: Slot::Local(index), i };
             if pick.is_symmetric(&rule) {
                 clauses.push(Clause::If(pick.is_first_of_its_value()));
             }
@@ -29,7 +27,7 @@ pub(super) fn skip(rules: &Rules, rule: MoveRule) -> MoveRule {
 pub(crate) fn skipped_in<'a>(each: &'a Clause, guard: &Clause, index: usize) -> Option<&'a Expr> {
     let (Clause::For(name, domain), Clause::If(guard)) = (each, guard) else { return None };
     let (variable, list) = indexed_variable(domain)?;
-    let i = local(name, index, Type::Int);
+    let i = Expr::local(name, index, Type::Int);
     let pick = Pick { variable, bag: list.clone(), slot: Slot::Local(index), i };
     (list.ty != Type::Text && *guard == pick.is_first_of_its_value()).then_some(list)
 }
@@ -55,14 +53,9 @@ struct Pick {
 }
 
 impl Pick {
-    fn element(&self, index: Expr) -> Expr {
-        Expr::new(ExprKind::Index(self.bag.clone().into(), index.into()), Type::Int)
-    }
-
     fn is_first_of_its_value(&self) -> Expr {
-        let before = self.element(arith(ArithOp::Sub, self.i.clone(), number(1)));
-        let differs = compare(self.element(self.i.clone()), CompareOp::Ne, before);
-        or(compare(self.i.clone(), CompareOp::Eq, number(0)), differs)
+        let (own, before) = (self.bag.clone().index(&self.i), self.bag.clone().index(&self.i - 1));
+        self.i.clone().equals(0).or(own.compare(CompareOp::Ne, before))
     }
 
     /// Whether the move uses `i` only to read, replace or remove that element.
@@ -93,7 +86,7 @@ impl Pick {
 
     /// The same for a join of lists that may hold `a[..i]` and `a[i + 1..]`, in equal numbers.
     fn is_blind_but_for_order(&self, list: &Expr) -> bool {
-        let next = arith(ArithOp::Add, self.i.clone(), number(1));
+        let next = self.i.clone() + 1;
         let (mut pending, mut balance) = (vec![list], 0);
         while let Some(part) = pending.pop() {
             match &part.kind {

@@ -1,9 +1,8 @@
 //! Operations on lists that are written out, and on constant conditions.
 
-use mexer_lang::{ArithOp, Builtin, Expr, ExprKind, Type, Value};
+use mexer_lang::{Builtin, Expr, ExprKind, Type};
 
-use super::build::{and, arith, binary, elements, number, or};
-use super::is_total;
+use crate::inspect::{elements, is_total};
 
 /// Longer lists are left as they are.
 pub(super) const LONGEST: usize = 32;
@@ -46,15 +45,15 @@ pub(super) fn as_place(index: &Expr) -> Option<usize> {
 
 fn of_list(builtin: Builtin, mut items: Vec<Expr>, arg: Option<&Expr>, ty: &Type) -> Option<Expr> {
     let join = |items: Vec<Expr>, join: fn(Expr, Expr) -> Expr| items.into_iter().reduce(join);
-    let truth = |truth| Some(Expr::constant(Value::Bool(truth)));
+    let truth = |truth: bool| Some(Expr::from(truth));
     match builtin {
-        Builtin::Len => return Some(number(items.len() as i64)),
-        Builtin::Sum => return join(items, |a, b| arith(ArithOp::Add, a, b)).or(Some(number(0))),
-        Builtin::Xor => return join(items, |a, b| arith(ArithOp::Xor, a, b)).or(Some(number(0))),
-        Builtin::MinOf => return join(items, |a, b| binary(Builtin::Min, a, b)),
-        Builtin::MaxOf => return join(items, |a, b| binary(Builtin::Max, a, b)),
-        Builtin::Any => return join(items, or).or(truth(false)),
-        Builtin::All => return join(items, and).or(truth(true)),
+        Builtin::Len => return Some(Expr::from(items.len())),
+        Builtin::Sum => return join(items, |a, b| a + b).or(Some(Expr::from(0))),
+        Builtin::Xor => return join(items, |a, b| a ^ b).or(Some(Expr::from(0))),
+        Builtin::MinOf => return join(items, |a, b| Builtin::Min.call([a, b])),
+        Builtin::MaxOf => return join(items, |a, b| Builtin::Max.call([a, b])),
+        Builtin::Any => return join(items, Expr::or).or(truth(false)),
+        Builtin::All => return join(items, Expr::and).or(truth(true)),
         Builtin::Last => return items.pop(),
         Builtin::Reversed => items.reverse(),
         Builtin::Remove => _ = items.remove(as_place(arg?).filter(|&place| place < items.len())?),

@@ -5,9 +5,8 @@ use mexer_lang::{
     Type,
 };
 
-use super::build::{global, local, number};
 use super::fold::{LONGEST, fold, loose_elements};
-use super::is_total;
+use crate::inspect::is_total;
 
 /// Nothing more is inlined or unrolled once this many nodes are written, or this deep.
 const MOST_NODES: usize = 20_000;
@@ -17,7 +16,7 @@ const LARGEST_COPY: usize = 40;
 
 /// The same game in plainer words.
 pub(crate) fn simplify(rules: &Rules) -> Rules {
-    substitute(rules, (0..rules.variables.len()).map(|index| global(rules, index)).collect())
+    substitute(rules, (0..rules.variables.len()).map(|index| Expr::global(rules, index)).collect())
 }
 
 /// The plainer rules, with each variable read as its entry in `globals`.
@@ -190,7 +189,7 @@ impl Simplifier<'_> {
                 let values = values.unwrap_or_else(|| {
                     kept.push(clause.clone());
                     self.bound += 1;
-                    vec![local(name, bound, choice_type(domain))]
+                    vec![Expr::local(name, bound, choice_type(domain))]
                 });
                 for value in values {
                     self.locals.push(value);
@@ -212,7 +211,7 @@ impl Simplifier<'_> {
             }
             Domain::Range { from, to, inclusive } if !self.globals.iter().all(is_variable) => {
                 let range = from.as_number()?..to.as_number()?.checked_add((*inclusive).into())?;
-                range.clone().nth(LONGEST).is_none().then(|| range.map(number).collect())
+                range.clone().nth(LONGEST).is_none().then(|| range.map(Expr::from).collect())
             }
             _ => None,
         }

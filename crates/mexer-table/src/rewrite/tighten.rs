@@ -1,10 +1,9 @@
 //! Narrows loose ranges, from the linear conditions that follow them and from the demand that
 //! results be non-negative.
 
-use mexer_lang::{ArithOp, Builtin, Clause, Domain, Effect, Expr, MoveRule, Name, Rules, Type};
+use mexer_lang::{Builtin, Clause, Domain, Effect, Expr, MoveRule, Name, Rules, Type};
 
-use super::build::{arith, binary, conditions, elements, global, local, number};
-use super::is_total;
+use crate::inspect::{conditions, elements, is_total};
 use crate::linear::{Linear, Polyhedron, Reading};
 
 pub(super) fn tighten(rules: &Rules, rule: &MoveRule) -> MoveRule {
@@ -13,8 +12,8 @@ pub(super) fn tighten(rules: &Rules, rule: &MoveRule) -> MoveRule {
     let count = rules.variables.len();
     let Some(mut reading) = Reading::new(count, names.len()) else { return tight };
     let operand = |variable: usize| match variable.checked_sub(count) {
-        Some(index) => local(names[index], index, Type::Int),
-        None => global(rules, variable),
+        Some(index) => Expr::local(names[index], index, Type::Int),
+        None => Expr::global(rules, variable),
     };
     let mut known: Polyhedron = (0..count).map(Linear::variable).collect();
     let mut index = 0;
@@ -37,10 +36,10 @@ pub(super) fn tighten(rules: &Rules, rule: &MoveRule) -> MoveRule {
             if coefficient > 0 {
                 let least =
                     quotient(&rest.negated().shifted(coefficient - 1), coefficient, operand);
-                *from = binary(Builtin::Max, from.clone(), least);
+                *from = Builtin::Max.call([from.clone(), least]);
             } else {
                 let end = rest.shifted(if *inclusive { 0 } else { -coefficient });
-                *to = binary(Builtin::Min, to.clone(), quotient(&end, -coefficient, operand));
+                *to = Builtin::Min.call([to.clone(), quotient(&end, -coefficient, operand)]);
             }
         }
     }
@@ -81,10 +80,10 @@ fn demands(rule: &MoveRule, first: usize, mut index: usize, reading: &mut Readin
 
 fn quotient(form: &Linear, divisor: i64, operand: impl Fn(usize) -> Expr) -> Expr {
     let add = |sum: Expr, (variable, coefficient): (usize, i64)| match coefficient {
-        1 => arith(ArithOp::Add, sum, operand(variable)),
-        -1 => arith(ArithOp::Sub, sum, operand(variable)),
-        _ => arith(ArithOp::Add, sum, arith(ArithOp::Mul, number(coefficient), operand(variable))),
+        1 => sum + operand(variable),
+        -1 => sum - operand(variable),
+        _ => sum + Expr::from(coefficient) * operand(variable),
     };
-    let sum = form.terms().fold(number(form.constant), add);
-    if divisor == 1 { sum } else { arith(ArithOp::Div, sum, number(divisor)) }
+    let sum = form.terms().fold(Expr::from(form.constant), add);
+    if divisor == 1 { sum } else { sum / divisor }
 }

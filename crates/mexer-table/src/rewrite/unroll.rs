@@ -4,9 +4,9 @@ use mexer_lang::{
     Assignment, Builtin, CompareOp, Effect, Expr, ExprKind, Kind, Rules, Slot, Type, Variable,
 };
 
-use super::build::{and, binary, compare, elements};
 use super::fold::as_place;
 use super::simplify::substitute;
+use crate::inspect::elements;
 
 /// The rules of a game without params, with each list or bag written out at its entry in `lengths`.
 /// `None` unless every move plainly keeps those lengths.
@@ -39,8 +39,8 @@ pub(crate) fn unroll(rules: &Rules, lengths: &[Option<usize>]) -> Option<Rules> 
     let bags =
         rules.variables.iter().zip(&columns).filter(|(variable, _)| variable.kind == Kind::Bag);
     let pairs = bags.flat_map(|(_, (_, items))| items.windows(2));
-    let order = pairs.map(|pair| compare(pair[0].clone(), CompareOp::Le, pair[1].clone()));
-    plain.position_where = order.chain(plain.position_where.take()).reduce(and);
+    let order = pairs.map(|pair| pair[0].clone().compare(CompareOp::Le, pair[1].clone()));
+    plain.position_where = order.chain(plain.position_where.take()).reduce(Expr::and);
     plain.variables = variables;
     Some(plain)
 }
@@ -77,8 +77,8 @@ fn sorted(mut items: Vec<Expr>) -> Option<Vec<Expr>> {
     };
     for &(low, high) in network {
         let (a, b) = (items[low].clone(), items[high].clone());
-        items[low] = binary(Builtin::Min, a.clone(), b.clone());
-        items[high] = binary(Builtin::Max, a, b);
+        items[low] = Builtin::Min.call([a.clone(), b.clone()]);
+        items[high] = Builtin::Max.call([a, b]);
     }
     Some(items)
 }

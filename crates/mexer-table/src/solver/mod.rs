@@ -1,30 +1,26 @@
-//! Exact search in any game, with a memory of what it has settled.
+//! Exact values of single positions, by whichever of search and its shortcuts is quickest.
 
-mod graph;
-mod grundy;
-mod kayles;
-mod listing;
-mod outcome;
+mod components;
 mod shortcut;
-mod store;
 
 use mexer_lang::{Budget, Error, Exhausted, Fuel, Nimber, Outcome, Position, Rules, Value};
+use pulp::Arch;
 
 use crate::compiled::STEP;
 use crate::error::Result;
 use crate::kernel::Options;
-use crate::key::{Keys, admits};
+use crate::key::admits;
 use crate::meter::Meter;
+use crate::search::Search;
 use crate::{Entry, TableError};
-use graph::Graph;
-use grundy::GrundySearch;
-pub(crate) use listing::Listing;
-use outcome::OutcomeSearch;
+use components::Components;
 use shortcut::{Shortcuts, Site};
-use store::{Grundy, Id, Store};
 
 /// Search takes at least this many steps before a kernel is tried.
 const HEAD_START: u64 = 100_000;
+/// The work that components may do for each step of search. They get the larger share, since where
+/// they help at all they help greatly.
+const COMPONENT_WORK: Fuel = Fuel(200);
 /// The work of a call that finds its answer at once.
 const CALL: Fuel = Fuel(100);
 
@@ -42,8 +38,8 @@ struct Query<'a> {
 /// Settles positions of one game exactly, and remembers them between calls.
 ///
 /// A position of a few large numbers is answered from a table of the box below it, where the rules
-/// have a shape that makes this faster than search, and no limit on work is set. A game of Node
-/// Kayles is then taken apart into independent games.
+/// have a shape that makes this faster than search, and no limit on work is set. A position whose
+/// moves delete rows of lists is then taken apart into independent components.
 ///
 /// A call that runs out of fuel, time or steps keeps what it settled on the way, so calls with
 /// doubling fuel cost a constant factor more than one. A call that runs out of memory forgets
@@ -51,9 +47,7 @@ struct Query<'a> {
 /// nothing from the others.
 #[derive(Debug)]
 pub struct Solver {
-    graph: Graph,
-    outcomes: OutcomeSearch,
-    values: GrundySearch,
+    search: Search,
     shortcuts: Shortcuts,
     work_limit: Option<u64>,
     work: u64,
@@ -63,23 +57,16 @@ impl Solver {
     /// A solver that knows nothing yet.
     pub fn new(rules: &Rules) -> Self {
         Self {
-            graph: Graph::new(rules),
-            outcomes: OutcomeSearch::default(),
-            values: GrundySearch::default(),
+            search: Search::new(rules),
             shortcuts: Shortcuts::default(),
             work_limit: None,
             work: 0,
         }
     }
 
-    /// A solver that never hands over to a kernel.
-    pub(crate) fn searching(rules: &Rules) -> Self {
-        Self { work_limit: Some(u64::MAX), ..Self::new(rules) }
-    }
-
     /// The game.
     pub fn rules(&self) -> &Rules {
-        &self.graph.rules
+        self.search.rules()
     }
 
     /// Makes each later call fail with [`Exhausted::Steps`] after
@@ -95,17 +82,17 @@ impl Solver {
 
     /// How many positions it has met, settled or not.
     pub fn positions_met(&self) -> usize {
-        self.graph.store.len()
+        self.search.positions_met()
     }
 
     /// The memory that it holds between calls.
     pub fn bytes(&self) -> usize {
-        self.graph.store.bytes() + self.shortcuts.bytes()
+        self.search.bytes() + self.shortcuts.bytes()
     }
 
     /// Forgets every position.
     pub fn clear(&mut self) {
-        self.graph.store = Store::new();
+        self.search.clear();
         self.shortcuts = Shortcuts::default();
     }
 
@@ -125,15 +112,12 @@ impl Solver {
 
     /// What earlier calls have settled about a position, without any search.
     pub fn known(&self, position: &[Value]) -> Option<Entry> {
-        let (store, keys) = (&self.graph.store, Keys::of(&self.rules().variables, position)?);
-        let searched = store.find(keys.get(0).0).and_then(|id| store.entry(id));
-        searched.or_else(|| self.tabulated(position, true))
+        self.search.known(position).or_else(|| self.tabulated(position, true))
     }
 
     /// Every position whose outcome search has settled, in the order in which it met them.
     pub fn settled(&self) -> impl Iterator<Item = (Position, Entry)> + '_ {
-        let met = self.graph.store.positions(&self.rules().variables);
-        met.filter_map(|(id, position)| Some((position, self.graph.store.entry(id)?)))
+        self.search.settled()
     }
 
     fn tabulated(&self, position: &[Value], outcomes: bool) -> Option<Entry> {
@@ -161,18 +145,13 @@ impl Solver {
     /// Searches, and turns to the kernels once search has cost about as much as they would.
     fn race(&mut self, query: Query) -> Settled {
         let Query { position, outcomes, budget } = query;
-        let ran_out = |result: &Settled, why| matches!(result, Err(TableError::Exhausted(own)) if *own == why);
         let mut result = self.search(query, HEAD_START);
         if !ran_out(&result, Exhausted::Steps) {
             return result;
         }
-        if let Some(value) = kayles::grundy(self.rules(), position, &mut Meter::new(budget, STEP))?
-        {
-            let id = self.intern(position, budget.memory())?;
-            self.graph.store.set_grundy(id, Grundy::Known(value));
-            return Ok(Some(value.into()));
+        if let Some(components) = Components::of(self.rules(), position, budget)? {
+            return self.race_components(query, components);
         }
-        budget.check()?;
         let site = Site::of(self.rules(), position);
         for (site, shapeless) in site.iter().flat_map(|site| [(site, false), (site, true)]) {
             let volume = site.volume();
@@ -188,7 +167,7 @@ impl Solver {
             } else if !ran_out(&result, Exhausted::Memory) {
                 break;
             }
-            self.fill(site, Options { outcomes, simd: true, shapeless }, budget)?;
+            self.fill(site, Options { outcomes, arch: Arch::new(), shapeless }, budget)?;
             if let Some(entry) = self.tabulated(position, outcomes) {
                 return Ok(Some(entry));
             }
@@ -196,12 +175,38 @@ impl Solver {
         if ran_out(&result, Exhausted::Steps) { self.search(query, u64::MAX) } else { result }
     }
 
+    /// Takes turns between components and search, with doubling work. Search wins where an outcome
+    /// is found early, or many sets of rows are the same position.
+    fn race_components(&mut self, query: Query, mut components: Components) -> Settled {
+        let (mut steps, mut can_search) = (HEAD_START, true);
+        loop {
+            match components.grundy(COMPONENT_WORK * steps, query.budget) {
+                Ok(value) => {
+                    self.search.learn(query.position, value, query.budget.memory());
+                    return Ok(Some(value.into()));
+                }
+                Err(Exhausted::Steps) => steps = steps.saturating_mul(2),
+                Err(Exhausted::Memory) if can_search => break,
+                Err(reason) => return Err(reason.into()),
+            }
+            if can_search {
+                let result = self.search(query, steps);
+                can_search = ran_out(&result, Exhausted::Steps);
+                if !can_search && !ran_out(&result, Exhausted::Memory) {
+                    return result;
+                }
+            }
+        }
+        drop(components);
+        self.search(query, u64::MAX)
+    }
+
     /// Tabulates the box below a site, if a kernel can and memory allows.
     fn fill(&mut self, site: &Site, options: Options, budget: &Budget) -> Result<(), Exhausted> {
         loop {
             let held = self.bytes();
             let rest = budget.clone().with_memory(budget.memory().saturating_sub(held));
-            match self.shortcuts.fill(&self.graph.rules, site, options, &rest) {
+            match self.shortcuts.fill(self.search.rules(), site, options, &rest) {
                 Err(Exhausted::Memory) if self.positions_met() + self.shortcuts.bytes() > 0 => {
                     self.clear()
                 }
@@ -217,7 +222,7 @@ impl Solver {
         loop {
             let held = self.bytes();
             let result = self.search_once(query, steps);
-            if !matches!(result, Err(TableError::Exhausted(Exhausted::Memory))) {
+            if !ran_out(&result, Exhausted::Memory) {
                 return result;
             }
             let reached = self.bytes();
@@ -234,32 +239,12 @@ impl Solver {
             let rest = query.budget.memory().saturating_sub(self.shortcuts.bytes());
             meter.budget = query.budget.clone().with_memory(rest);
         }
-        let id = self.intern(query.position, meter.budget.memory())?;
-        let result = match query.outcomes {
-            true => self.outcome_of(id, &mut meter).map(|outcome| Some(outcome.into())),
-            false => {
-                self.values.run(&mut self.graph, id, &mut meter).map(|value| value.map(Entry::from))
-            }
-        };
+        let result = self.search.settle(query.position, query.outcomes, &mut meter);
         self.work += meter.steps();
         result
     }
+}
 
-    fn intern(&mut self, position: &[Value], memory: usize) -> Result<Id, Exhausted> {
-        let Graph { keys, store, .. } = &mut self.graph;
-        keys.clear();
-        keys.push_position(position);
-        store.intern(keys.get(0).0, memory)
-    }
-
-    fn outcome_of(&mut self, id: Id, meter: &mut Meter) -> Result<Outcome> {
-        if !self.rules().splits() {
-            return self.outcomes.run(&mut self.graph, id, meter);
-        }
-        let value = self.values.run(&mut self.graph, id, meter)?;
-        value.map(|value| Entry::from(value).outcome).ok_or_else(|| {
-            let message = "`split` needs Grundy values, but play in this game can go on for ever";
-            TableError::Fault(Error::new(message).hint("no move may lead back to a position"))
-        })
-    }
+fn ran_out(result: &Settled, reason: Exhausted) -> bool {
+    matches!(result, Err(TableError::Exhausted(own)) if *own == reason)
 }

@@ -9,11 +9,13 @@ mod splitting;
 
 use mexer_lang::{Fuel, Outcome, Position};
 
-use super::Job;
+use super::job::Job;
 use crate::bits::Run;
-use crate::compiled::Halt;
+use crate::compiled::{Halt, STEP};
 use crate::dense::Collector;
-use crate::{Method, Solver, TableError};
+use crate::meter::Meter;
+use crate::search::Search;
+use crate::{Method, TableError};
 use shape::Shape;
 
 /// How many heaps are reported between two looks at the budget.
@@ -46,22 +48,14 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
 /// The values of the heaps that are too small for the shape, with 0 where there is no position.
 fn prefix(job: &Job, shape: &Shape) -> Result<Vec<u32>, Halt> {
     let mut values = vec![0; shape.first];
-    let mut solver = Solver::searching(job.rules);
+    let (mut search, mut meter) = (Search::new(job.rules), Meter::new(job.budget, STEP));
     for heap in shape.first..shape.prefix {
-        let heap = Position::of_ints([heap]);
-        let value = if job.outcomes {
-            let outcome = solver.outcome(&heap, job.budget);
-            outcome.map(|outcome| {
-                (outcome != Outcome::Draw).then_some((outcome == Outcome::Win).into())
-            })
-        } else {
-            solver.grundy(&heap, job.budget).map(|value| value.map(|value| value.0))
-        };
-        match value {
-            Ok(Some(value)) => values.push(value),
+        let entry = match search.settle(&Position::of_ints([heap]), job.outcomes, &mut meter) {
+            Ok(Some(entry)) if entry.outcome != Outcome::Draw => entry,
             Err(TableError::Exhausted(reason)) => return Err(reason.into()),
             _ => return Err(Halt::Unfit),
-        }
+        };
+        values.push(entry.grundy.map_or((entry.outcome == Outcome::Win).into(), |value| value.0));
     }
     Ok(values)
 }

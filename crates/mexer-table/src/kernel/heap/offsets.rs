@@ -16,9 +16,8 @@ use mexer_lang::{Exhausted, Fuel};
 use super::shape::Shape;
 use crate::bits::{Bits, Run};
 use crate::dense::Collector;
-use crate::kernel::Job;
+use crate::kernel::job::Job;
 use crate::meter::Meter;
-use crate::simd::vectorized;
 use crate::{pages, threads};
 
 const BLOCK_BYTES: usize = 256;
@@ -75,8 +74,7 @@ pub(super) fn run(
         // A thread that finds no memory claims no value, so none waits for it.
         let mut sieve = Sieve::new(&heaps)?;
         while let Some(value) = heaps.claim_value() {
-            vectorized(
-                job.options.simd,
+            job.options.arch.dispatch(
                 #[inline(always)]
                 || sieve.sift(value),
             )?;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use mexer_lang::{Effect, Evaluator, MoveRule, Rules, Value};
 
 use super::monotone::is_upward_closed;
-use crate::kernel::Job;
+use crate::kernel::job::Job;
 use crate::linear::{Linear, Piece, Reading};
 
 /// The most heaps that may be left to general search.

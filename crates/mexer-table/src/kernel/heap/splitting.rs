@@ -11,10 +11,9 @@ use super::census::Census;
 use super::sets::{BLOCK, Block, Sets, WORDS};
 use super::shape::{Cut, Shape};
 use crate::compiled::Halt;
-use crate::kernel::Job;
+use crate::kernel::job::Job;
 use crate::meter::Meter;
-use crate::period::lasting_period;
-use crate::simd::vectorized;
+use crate::repetition::lasting_period;
 
 /// Up to here every cut of each heap is tried.
 const SMALL: usize = 3 * BLOCK;
@@ -111,8 +110,7 @@ pub(super) fn run(job: &Job, shape: &Shape, prefix: &[u32]) -> Result<Vec<u16>, 
             heaps.take_census();
             review += review / 4;
         }
-        vectorized(
-            job.options.simd,
+        job.options.arch.dispatch(
             #[inline(always)]
             || heaps.extend(size),
         )?;

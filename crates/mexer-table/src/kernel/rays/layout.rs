@@ -5,10 +5,10 @@
 
 use super::shape::Ray;
 use crate::bits::Run;
-use crate::compiled::gcd;
 use crate::dense::Grid;
-use crate::kernel::Job;
+use crate::kernel::job::Job;
 use crate::linear::{Linear, Nest, Point, Polyhedron, WIDTH};
+use crate::number::gcd;
 
 /// Spare lines at the end, which a vector may read past a row.
 pub(super) const SLACK: usize = 64;

@@ -11,13 +11,12 @@ mod shape;
 
 use mexer_lang::{Exhausted, Fuel};
 
-use super::Job;
+use super::job::Job;
 use crate::Method;
 use crate::bits::{Bits, low_bits, ones};
 use crate::compiled::Halt;
 use crate::dense::Collector;
 use crate::meter::Meter;
-use crate::simd::vectorized;
 use backlog::Backlog;
 use layout::Layout;
 use planes::{LANES, Planes};
@@ -38,8 +37,7 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     if job.outcomes {
         outcomes(&layout, &mut meter, collector)?;
     } else {
-        vectorized(
-            job.options.simd,
+        job.options.arch.dispatch(
             #[inline(always)]
             || values(&layout, &mut meter, collector),
         )?;

@@ -1,7 +1,7 @@
 //! Recognises rays: the moves from `p` to each `p + first + i * step`, for `i >= 0`, that is a
 //! position.
 
-use crate::kernel::Job;
+use crate::kernel::job::Job;
 use crate::linear::{Linear, Piece, Polyhedron};
 
 const MOST_RAYS: usize = 32;

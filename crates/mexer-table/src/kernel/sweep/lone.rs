@@ -9,7 +9,7 @@ use mexer_lang::{Exhausted, Fuel};
 
 use super::Plan;
 use crate::compiled::Halt;
-use crate::kernel::Job;
+use crate::kernel::job::Job;
 use crate::linear::WIDTH;
 use crate::meter::Meter;
 use crate::pages;

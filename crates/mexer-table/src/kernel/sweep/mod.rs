@@ -17,7 +17,7 @@ use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use mexer_lang::{Effect, Exhausted, Fuel, MoveRule};
 
-use super::Job;
+use super::job::Job;
 use crate::Method;
 use crate::bits::Run;
 use crate::codes::{self, HOLE, UNKNOWN, ZERO};

@@ -6,8 +6,8 @@ use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, Signature, Value};
 use cranelift_frontend::FunctionBuilder;
 use mexer_lang::{ArithOp, Builtin, CompareOp, Expr, ExprKind, Slot};
 
-use crate::compiled::number;
-use crate::rewrite::{elements, is_total};
+use crate::inspect::{elements, is_total};
+use crate::number;
 
 /// No value may be larger than this, either way.
 const LARGEST: i128 = 1 << 61;

@@ -18,7 +18,7 @@ use mexer_lang::{Fuel, MoveRule};
 use super::worker::Marks;
 use super::{UNKNOWN, ZERO};
 use crate::dense::Grid;
-use crate::kernel::Job;
+use crate::kernel::job::Job;
 use crate::linear::Point;
 
 const COMPILING: Fuel = Fuel::millis(2);

@@ -1,8 +1,8 @@
 //! A table by general search.
 
-use mexer_lang::{Budget, Outcome, Position, Value, Variable};
+use mexer_lang::{Budget, Outcome, Position, Rules, Value, Variable};
 
-use super::Solver;
+use super::Search;
 use super::store::{Id, Store};
 use crate::compiled::STEP;
 use crate::error::Result;
@@ -26,36 +26,36 @@ pub(crate) struct Listing {
 impl Listing {
     /// Settles every position that the odometer names. The rows are kept only if `keep` is set.
     pub(crate) fn new(
-        mut solver: Solver,
+        rules: &Rules,
         mut odometer: Odometer,
         outcomes: bool,
         keep: bool,
         budget: &Budget,
     ) -> Result<(Self, Summary)> {
-        let meter = &mut Meter::new(budget, STEP);
+        let (mut search, meter) = (Search::new(rules), &mut Meter::new(budget, STEP));
         let sum = (!outcomes).then_some(0);
         let mut summary = Summary { positions: 0, losing: 0, sum, method: Method::Search };
         let mut rows = Vec::new();
         while odometer.advance() {
             meter.spend(CANDIDATE)?;
-            odometer.write_key(&mut solver.graph.keys);
-            if !solver.graph.is_position(meter)? {
+            odometer.write_key(&mut search.graph.keys);
+            if !search.graph.is_position(meter)? {
                 continue;
             }
             let id =
-                solver.graph.store.intern(solver.graph.keys.get(0).0, meter.budget.memory())?;
+                search.graph.store.intern(search.graph.keys.get(0).0, meter.budget.memory())?;
             if let Some(sum) = summary.sum {
-                let value = solver.values.run(&mut solver.graph, id, meter)?;
+                let value = search.values.run(&mut search.graph, id, meter)?;
                 summary.sum = value.map(|value| sum + u128::from(value.0));
             }
-            summary.losing += u64::from(solver.outcome_of(id, meter)? == Outcome::Lose);
+            summary.losing += u64::from(search.outcome(id, meter)? == Outcome::Lose);
             summary.positions += 1;
             if keep {
                 pages::push(&mut rows, id)?;
             }
         }
         Ok((
-            Self { variables: solver.graph.rules.variables, store: solver.graph.store, rows },
+            Self { variables: search.graph.rules.variables, store: search.graph.store, rows },
             summary,
         ))
     }

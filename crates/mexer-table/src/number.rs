@@ -4,13 +4,13 @@
 pub(crate) const MOST_TO_FACTOR: i64 = 1 << 26;
 
 #[inline]
-pub(super) fn divide(a: i64, b: i64) -> Option<i64> {
+pub(crate) fn divide(a: i64, b: i64) -> Option<i64> {
     let (quotient, rest) = (a.checked_div(b)?, a.checked_rem(b)?);
     Some(quotient - i64::from(rest != 0 && (rest ^ b) < 0))
 }
 
 #[inline]
-pub(super) fn modulo(a: i64, b: i64) -> Option<i64> {
+pub(crate) fn modulo(a: i64, b: i64) -> Option<i64> {
     let rest = a.checked_rem(b)?;
     Some(if rest != 0 && (rest ^ b) < 0 { rest + b } else { rest })
 }
@@ -24,7 +24,7 @@ pub(crate) fn gcd(a: i64, b: i64) -> Option<i64> {
 }
 
 /// The prime factors, ascending and with repeats.
-pub(super) fn factors(n: i64) -> Option<impl Iterator<Item = i64>> {
+pub(crate) fn factors(n: i64) -> Option<impl Iterator<Item = i64>> {
     let (mut rest, mut prime) = ((1..MOST_TO_FACTOR).contains(&n).then_some(n as u32)?, 2);
     Some(std::iter::from_fn(move || {
         while prime * prime <= rest && rest % prime != 0 {
@@ -41,7 +41,7 @@ pub(crate) fn is_prime(n: i64) -> Option<bool> {
 }
 
 /// Appends the divisors, ascending.
-pub(super) fn divisors(n: i64, out: &mut Vec<i64>) -> Option<()> {
+pub(crate) fn divisors(n: i64, out: &mut Vec<i64>) -> Option<()> {
     let (start, mut previous, mut batch) = (out.len(), 0, 0);
     out.push(1);
     for prime in factors(n)? {
