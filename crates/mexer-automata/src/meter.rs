@@ -10,7 +10,7 @@ use crate::{Limits, Stopped};
 pub(crate) type Metered<T> = Result<T, Stopped>;
 
 const STEPS_BETWEEN_POLLS: u64 = 4096;
-const WORK_PER_STEP: u64 = 25;
+const WORK_PER_STEP: u64 = 40;
 
 /// What one entry of a memo or one node costs, with the slack of its hash table.
 const BYTES_PER_ENTRY: usize = 32;

@@ -53,7 +53,7 @@ impl<'a> Checker<'a> {
     pub fn new(rules: &'a Rules, claim: &'a Claim, budget: &Budget) -> Attempt<Self> {
         budget.check()?;
         claim.require_fit(rules)?;
-        Referee::new(rules, claim, budget).probe_small(budget)?;
+        Referee::new(rules, claim, budget).probe_small()?;
         Ok(Self { rules, claim, bounds: OnceCell::new() })
     }
 

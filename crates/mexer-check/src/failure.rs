@@ -71,6 +71,8 @@ impl Refutation {
 
     /// The reason in words, with the positions.
     pub fn explain(&self, rules: &Rules) -> String {
+        const EITHER: &str = "; so the claim is wrong at one of the two";
+        const NEAR: &str = "; so the claim is wrong there, or one move from there";
         let at = rules.describe(&self.position);
         let parts = self.positions().skip(1).map(|part| format!("({})", rules.describe(part)));
         let after = parts.reduce(|sum, part| format!("{sum} + {part}"));
@@ -85,21 +87,25 @@ impl Refutation {
             Flaw::Negative(value) => format!("at {at} the claim gives the negative value {value}"),
             Flaw::LosingAndDrawn => format!("{at} is claimed both losing and drawn"),
             Flaw::Move { from, to, .. } => format!(
-                "{at} is claimed {}, but a move leads to {after}, which is claimed {}",
+                "{at} is claimed {}, but a move leads to {after}, which is claimed {}{EITHER}",
                 adjective(*from),
                 adjective(*to)
             ),
             Flaw::KeepsValue(_, value) => {
-                format!("a move from {at} to {after} keeps the claimed value {value}")
+                format!("a move from {at} to {after} keeps the claimed value {value}{EITHER}")
             }
             Flaw::NoMoveTo(Outcome::Draw) => {
-                format!("{at} is claimed drawn, but no move leads to a claimed drawn position")
+                format!(
+                    "{at} is claimed drawn, but no move leads to a claimed drawn position{NEAR}"
+                )
             }
             Flaw::NoMoveTo(_) => {
-                format!("{at} is claimed winning, but no move leads to a claimed losing position")
+                format!(
+                    "{at} is claimed winning, but no move leads to a claimed losing position{NEAR}"
+                )
             }
             Flaw::MissesValue(value) => {
-                format!("no move from {at} reaches the smaller claimed value {value}")
+                format!("no move from {at} reaches the smaller claimed value {value}{NEAR}")
             }
         }
     }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
 use mexer_lang::{
-    Budget, EvalError, Evaluator, Exhausted, Int, Move, Outcome, Position, Rules, Turn, Value,
+    Budget, EvalError, Evaluator, Exhausted, Fuel, Int, Move, Outcome, Position, Rules, Turn, Value,
 };
 
 use crate::obligation::{best, is_too_good, needed};
@@ -20,11 +20,14 @@ const SMALL_STEPS: u64 = 6_000;
 const REPLAY_STEPS: u64 = 20_000;
 /// The longest play that exact search follows.
 const LONGEST_PLAY: usize = 100;
+/// To look up or judge one move, besides the steps of the evaluator.
+const FUEL_PER_MOVE: Fuel = Fuel(1_000);
 
 /// Holds one claim against the reference evaluator.
 pub struct Referee<'a> {
     rules: &'a Rules,
     claim: &'a Claim,
+    budget: &'a Budget,
     evaluator: Evaluator<'a>,
     /// `None` while a position is being searched, and where that did not settle it.
     solved: BTreeMap<Position, Option<Truth>>,
@@ -64,12 +67,18 @@ impl Refutation {
 impl<'a> Referee<'a> {
     /// A referee that stops when `budget` is over.
     pub fn new(rules: &'a Rules, claim: &'a Claim, budget: &'a Budget) -> Self {
-        Self { rules, claim, evaluator: Evaluator::new(rules, budget), solved: BTreeMap::new() }
+        Self {
+            rules,
+            claim,
+            budget,
+            evaluator: Evaluator::new(rules, budget),
+            solved: BTreeMap::new(),
+        }
     }
 
     /// Fails if the claim is seen to be false, or to go wrong, at a small position.
-    pub(crate) fn probe_small(&mut self, budget: &Budget) -> Attempt<()> {
-        let positions = small_positions(self.rules, SMALL_POSITIONS, budget);
+    pub(crate) fn probe_small(&mut self) -> Attempt<()> {
+        let positions = small_positions(self.rules, SMALL_POSITIONS, self.budget);
         let mut unsolved = Vec::new();
         self.evaluator.allow_steps(SMALL_STEPS);
         for position in &positions {
@@ -244,6 +253,7 @@ impl<'a> Referee<'a> {
         }
         let (mut outcomes, mut values) = (BTreeSet::new(), BTreeSet::new());
         let (moves, listed) = self.first_moves(position);
+        self.budget.charge(FUEL_PER_MOVE.times(moves.len() + 1));
         for played in moves {
             outcomes.insert(self.claimed_outcome(&played.to)?);
             values.insert(self.claimed_value(&played.to)?);
@@ -301,6 +311,7 @@ impl<'a> Referee<'a> {
     }
 
     fn best_of(&mut self, moves: &[Move], depth: usize) -> Attempt<Option<Truth>> {
+        self.budget.charge(FUEL_PER_MOVE.times(moves.len() + 1));
         let (mut outcomes, mut values) = (BTreeSet::new(), BTreeSet::new());
         for played in moves {
             let mut value = 0;

@@ -1,6 +1,6 @@
 //! Proved claims, and the rules that give one from another.
 
-use mexer_lang::{CompareOp, Expr, ExprKind, Formula, Nimber, Rules};
+use mexer_lang::{CompareOp, Expr, ExprKind, Formula, Nimber, Rules, Scope};
 
 use crate::{Attempt, Certificate, Claim, Failure, Refutation, Rule, Unknown};
 
@@ -104,15 +104,15 @@ impl Theorem {
 pub(crate) fn zeros(rules: &Rules, claim: &Claim) -> Option<Claim> {
     match claim {
         Claim::Grundy(Rule::Formula(values)) => {
-            let text = match &values.expr().kind {
+            let set = match &values.expr().kind {
                 ExprKind::If(set, zero, rest)
                     if zero.as_number() == Some(0) && is_positive(rest) =>
                 {
-                    set.to_string()
+                    (**set).clone()
                 }
-                _ => format!("({values}) == 0"),
+                _ => values.expr().clone().equals(0),
             };
-            Formula::condition(rules, &text, values.defs()).ok().map(Claim::losing)
+            Formula::new(rules, Scope::Position, set, values.helpers()).ok().map(Claim::losing)
         }
         Claim::Grundy(Rule::Period(values)) => {
             Some(Claim::losing(values.map(|value| Nimber(value.0.min(1)))))

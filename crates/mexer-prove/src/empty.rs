@@ -1,7 +1,9 @@
 //! Finds rules that have no position, of which every claim is true.
 
 use mexer_check::{Checker, Claim, Hints, Measure, small_positions};
-use mexer_lang::{Budget, Exhausted, Formula, Rules};
+use mexer_lang::{Budget, Exhausted, Rules};
+
+use crate::formula::formula;
 
 /// Whether it is certain that no values meet the `where`s. False also where that is not decided.
 pub fn has_no_position(rules: &Rules, budget: &Budget) -> Result<bool, Exhausted> {
@@ -16,7 +18,7 @@ pub fn has_no_position(rules: &Rules, budget: &Budget) -> Result<bool, Exhausted
 
 /// Without moves each position is losing, so the claim that none is holds only if there is none.
 fn is_empty(rules: &Rules, budget: &Budget) -> Option<bool> {
-    let none = Claim::losing(Formula::condition(rules, "false", &[]).ok()?);
+    let none = Claim::losing(formula(rules, false.into())?);
     let checker = Checker::new(rules, &none, budget).ok()?;
     let pending = match rules.all_ints() {
         true => checker.digits(&Hints::default(), budget),

@@ -22,8 +22,10 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod blame;
 mod empty;
 mod export;
+mod formula;
 mod hints;
 mod lists;
 mod measures;

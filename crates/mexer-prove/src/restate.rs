@@ -1,8 +1,9 @@
 //! Proves a formula from a theorem in another form: a period, or Grundy values.
 
 use mexer_check::{Claim, Flaw, Refutation, Rule, Theorem, Unknown, Verdict};
-use mexer_lang::{Budget, Evaluator, Formula, Nimber, Periodic, Rules};
+use mexer_lang::{Budget, CompareOp, Evaluator, Expr, Formula, Nimber, Periodic, Rules, Scope};
 
+use crate::formula::formula;
 use crate::search::prove;
 
 /// The longest table that is written into a formula for the checker.
@@ -33,7 +34,7 @@ pub fn prove_with_values(
         Verdict::Refuted(refutation) => {
             let claim = Claim::losing(losing.clone());
             Verdict::Refuted(
-                blame(rules, &claim, values, &refutation, budget).unwrap_or(refutation),
+                difference(rules, &claim, values, &refutation, budget).unwrap_or(refutation),
             )
         }
         unknown => unknown,
@@ -41,7 +42,7 @@ pub fn prove_with_values(
 }
 
 /// The position of a refutation at which the claim differs from a theorem, if there is one.
-fn blame(
+fn difference(
     rules: &Rules,
     claim: &Claim,
     truth: &Theorem,
@@ -98,28 +99,15 @@ pub fn zeros_formula(rules: &Rules, period: &Theorem, budget: &Budget) -> Verdic
 /// A function that is 0 exactly where `losing` holds. It is the Grundy function only if both the
 /// set and the `values` are right, so its proof is a proof of the set.
 fn zero_exactly_at(rules: &Rules, losing: &Formula, values: &Rule) -> Option<Formula> {
-    let (text, defs) = match values {
-        Rule::Formula(formula) => (formula.to_string(), formula.defs()),
-        Rule::Period(values) if values.values().len() <= LONGEST_TABLE => {
-            (table_text(rules, values), &[][..])
-        }
+    let mut helpers = Vec::new();
+    let value = match values {
+        Rule::Formula(formula) => formula.import(&mut helpers),
+        Rule::Period(values) if values.values().len() <= LONGEST_TABLE => table(rules, values),
         _ => return None,
     };
-    let values = Formula::function(rules, &text, defs).ok()?;
-    let mut defs = defs.to_vec();
-    defs.extend(
-        losing.defs().iter().filter(|def| !defs.contains(def)).cloned().collect::<Vec<_>>(),
-    );
-    // No built-in is named here, and neither side's helpers may capture a name of the other.
-    let apart = Formula::function(rules, &text, &defs).ok()?.defs().len() == values.defs().len()
-        && Formula::condition(rules, &losing.to_string(), &defs).ok()?.defs().len()
-            == losing.defs().len();
-    let joined = format!("if {losing} then 0 else if ({text}) < 1 then 1 else {text}");
-    apart.then(|| Formula::function(rules, &joined, &defs).ok())?
-}
-
-fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
-    format!("[{}]", items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", "))
+    let positive = value.clone().compare(CompareOp::Lt, 1).choose(1, value);
+    let joined = losing.import(&mut helpers).choose(0, positive);
+    Formula::new(rules, Scope::Position, joined, &helpers).ok()
 }
 
 /// The value at each residue, once the sequence repeats.
@@ -128,30 +116,28 @@ fn residues(values: &Periodic<Nimber>) -> impl Iterator<Item = Nimber> {
     (0..period.length).map(move |r| values.get(period.start.next_multiple_of(period.length) + r))
 }
 
-fn table_text(rules: &Rules, values: &Periodic<Nimber>) -> String {
-    let (n, period) = (&rules.variables[0].name, values.period());
+fn table(rules: &Rules, values: &Periodic<Nimber>) -> Expr {
+    let (n, period) = (&Expr::global(rules, 0), values.period());
     let cycle = match period.length {
-        1 => values.get(period.start).to_string(),
-        length => format!("{}[{n} % {length}]", list(residues(values))),
+        1 => values.get(period.start).0.into(),
+        length => Expr::list(residues(values).map(|value| value.0)).index(n % length),
     };
-    match period.start {
-        0 => cycle,
-        start => {
-            format!("if {n} < {start} then {}[{n}] else {cycle}", list(&values.values()[..start]))
-        }
+    if period.start == 0 {
+        return cycle;
     }
+    let first = Expr::list(values.values()[..period.start].iter().map(|value| value.0));
+    n.clone().compare(CompareOp::Lt, period.start).choose(first.index(n), cycle)
 }
 
 /// Periodic Grundy values as a formula, if it is short enough to read.
 fn table_formula(rules: &Rules, values: &Periodic<Nimber>) -> Option<Formula> {
-    (values.values().len() <= READABLE_NUMBERS)
-        .then(|| Formula::function(rules, &table_text(rules, values), &[]).ok())?
+    (values.values().len() <= READABLE_NUMBERS).then(|| formula(rules, table(rules, values)))?
 }
 
 /// The zeros of a periodic sequence as a formula, if it is short enough to read.
 fn set_formula(rules: &Rules, values: &Periodic<Nimber>) -> Option<Formula> {
     let zeros = values.map(|value| Nimber(value.0.min(1)));
-    let (n, period) = (&rules.variables[0].name, zeros.period());
+    let (n, period) = (&Expr::global(rules, 0), zeros.period());
     let cycle: Vec<bool> = residues(&zeros).map(|value| value.0 == 0).collect();
     let early = |zero: bool| -> Vec<usize> {
         (0..period.start)
@@ -160,19 +146,18 @@ fn set_formula(rules: &Rules, values: &Periodic<Nimber>) -> Option<Formula> {
     };
     let (usual, also, except) =
         ((0..period.length).filter(|&r| cycle[r]).collect::<Vec<_>>(), early(true), early(false));
-    let among = |of: &str, items: &[usize]| match items {
-        [only] => format!("{of} == {only}"),
-        _ => format!("{of} in {}", list(items)),
+    if usual.len() + also.len() + except.len() > READABLE_NUMBERS {
+        return None;
+    }
+    let among = |of: Expr, items: &[usize]| match items {
+        [] => None,
+        [only] => Some(of.equals(*only)),
+        _ => Some(of.compare(CompareOp::In, Expr::list(items.iter().copied()))),
     };
-    let mut all = Vec::new();
-    all.extend(
-        (!usual.is_empty() && period.length > 1)
-            .then(|| among(&format!("{n} % {}", period.length), &usual)),
-    );
-    all.extend((!except.is_empty()).then(|| format!("{n} not in {}", list(&except))));
-    let mut any = Vec::from_iter((!also.is_empty()).then(|| among(n, &also)));
-    any.extend((!all.is_empty()).then(|| all.join(" and ")));
-    let text = if any.is_empty() { (!usual.is_empty()).to_string() } else { any.join(" or ") };
-    (usual.len() + also.len() + except.len() <= READABLE_NUMBERS)
-        .then(|| Formula::condition(rules, &text, &[]).ok())?
+    let repeating = among(n % period.length, &usual).filter(|_| period.length > 1);
+    let excepted =
+        (!except.is_empty()).then(|| n.clone().compare(CompareOp::NotIn, Expr::list(except)));
+    let late = repeating.into_iter().chain(excepted).reduce(Expr::and);
+    let set = among(n.clone(), &also).into_iter().chain(late).reduce(Expr::or);
+    formula(rules, set.unwrap_or((!usual.is_empty()).into()))
 }

@@ -5,6 +5,7 @@ use mexer_check::{
 };
 use mexer_lang::{Budget, Exhausted, Rules};
 
+use crate::blame::blame;
 use crate::hints::with_hints;
 use crate::measures::Measures;
 use crate::{lists, period, probe};
@@ -13,7 +14,12 @@ use crate::{lists, period, probe};
 ///
 /// The reason is [`Exhausted::Fuel`] exactly when more fuel might settle the claim.
 pub fn prove(rules: &Rules, claim: &Claim, budget: &Budget) -> Verdict {
-    search(rules, claim, budget).into()
+    match search(rules, claim, budget).into() {
+        Verdict::Refuted(found) => {
+            Verdict::Refuted(blame(rules, claim, &found, budget).unwrap_or(found))
+        }
+        verdict => verdict,
+    }
 }
 
 pub(crate) fn search(rules: &Rules, claim: &Claim, budget: &Budget) -> Attempt<Theorem> {

@@ -97,17 +97,18 @@ impl Certificate {
 
     /// The certificate as text, bound to these rules.
     pub fn to_json(&self, rules: &Rules) -> String {
-        let parts = self.measure.parts().iter().map(StoredFormula::from).collect();
+        let parts =
+            self.measure.parts().iter().map(|part| StoredFormula::new(rules, part)).collect();
         let stored = Stored {
             format: FORMAT.into(),
             version: VERSION,
             rules: lines(rules),
             claim: match &self.claim {
                 Claim::Losing { losing, drawn } => StoredClaim::Outcomes {
-                    losing: losing.into(),
-                    drawn: drawn.as_ref().map(|drawn| Box::new(drawn.into())),
+                    losing: StoredRule::new(rules, losing),
+                    drawn: drawn.as_ref().map(|drawn| Box::new(StoredRule::new(rules, drawn))),
                 },
-                Claim::Grundy(values) => StoredClaim::Grundy(values.into()),
+                Claim::Grundy(values) => StoredClaim::Grundy(StoredRule::new(rules, values)),
             },
             measure: match self.measure {
                 Measure::Falls(_) => StoredMeasure::Falls(parts),
@@ -154,13 +155,23 @@ impl Certificate {
     }
 }
 
-impl From<&Formula> for StoredFormula {
-    fn from(formula: &Formula) -> Self {
-        Self { text: formula.to_string(), defs: formula.defs().to_vec() }
-    }
-}
-
 impl StoredFormula {
+    /// With the helpers that are `def` lines of the game's file too, since the file may lose those
+    /// that its rules do not call. They are left to the file only if a name would then be captured.
+    fn new(rules: &Rules, formula: &Formula) -> Self {
+        let own = Self { text: formula.to_string(), defs: formula.defs().to_vec() };
+        let mut whole = Self { text: own.text.clone(), defs: own.defs.clone() };
+        for def in formula.helpers().iter().map(ToString::to_string) {
+            if !whole.defs.contains(&def) {
+                whole.defs.push(def);
+            }
+        }
+        match [&own, &whole].map(|stored| stored.read(rules, &formula.expr().ty)) {
+            [Ok(a), Ok(b)] if a.expr() == b.expr() && a.helpers() == b.helpers() => whole,
+            _ => own,
+        }
+    }
+
     fn read(&self, rules: &Rules, ty: &Type) -> Result<Formula, Rejected> {
         if self.defs.len() > MOST_HELPERS {
             return Err(Rejected::TooLarge(format!("{MOST_HELPERS} helpers in a formula")));
@@ -170,10 +181,10 @@ impl StoredFormula {
     }
 }
 
-impl From<&Rule> for StoredRule {
-    fn from(rule: &Rule) -> Self {
+impl StoredRule {
+    fn new(rules: &Rules, rule: &Rule) -> Self {
         match rule {
-            Rule::Formula(formula) => Self::Formula(formula.into()),
+            Rule::Formula(formula) => Self::Formula(StoredFormula::new(rules, formula)),
             Rule::Automaton(automaton) => Self::Automaton(Automaton::clone(automaton)),
             Rule::Graph(graph) => Self::Graph(Automaton::clone(graph)),
             Rule::Period(values) => Self::Period {
@@ -182,9 +193,7 @@ impl From<&Rule> for StoredRule {
             },
         }
     }
-}
 
-impl StoredRule {
     fn read(self, rules: &Rules, ty: &Type) -> Result<Rule, Rejected> {
         Ok(match self {
             Self::Formula(formula) => Rule::Formula(formula.read(rules, ty)?),

@@ -159,7 +159,7 @@ fn compare(
     divisors: &[&str],
     rng: &mut Rng,
 ) -> Lowered<usize> {
-    let budget = Budget::new(std::time::Duration::from_secs(5));
+    let budget = Budget::unlimited().limited(mexer_lang::Fuel::millis(5_000));
     let formula = Formula::condition(rules, text, &[]).unwrap_or_else(|e| panic!("{text}: {e}"));
     let read = |text: &&str| Formula::function(rules, text, &[]).unwrap().expr().clone();
     let mut t = Translator::new(rules, &budget, numeration);

@@ -10,7 +10,7 @@ mod heap;
 mod rare;
 mod table;
 
-use mexer_lang::{Budget, Evaluator, Formula, Int, Outcome, Period, Position, Rules};
+use mexer_lang::{Budget, Evaluator, Expr, Formula, Int, Outcome, Period, Position, Rules, Scope};
 
 use crate::logic::{Lowered, outside};
 use crate::obligation::{self, NO_FAULTS};
@@ -170,7 +170,8 @@ impl<'a> OneHeap<'a> {
     fn theorem(&self, hints: Recurrence) -> Attempt<Theorem> {
         let Recurrence { start, period, shift, threshold } = hints;
         let n = &self.rules.variables[0].name;
-        let size = Formula::function(self.rules, n, &[]).map_err(|_| Unknown::NoMeasure)?;
+        let size = Formula::new(self.rules, Scope::Position, Expr::global(self.rules, 0), &[])
+            .map_err(|_| Unknown::NoMeasure)?;
         let (claim, measure) = (self.claim.clone(), Measure::Falls(vec![size]));
         let steps = vec![
             NO_FAULTS.into(),

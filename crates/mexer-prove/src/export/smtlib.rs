@@ -1,6 +1,6 @@
 //! The obligations of a certificate in SMT-LIB, for a second opinion on the decision procedure.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use mexer_automata::{Formula, Kind, Linear, Var};
 use mexer_check::{Certificate, Claim, Encoding, Hints, Method, Obligation, Unknown};
@@ -10,7 +10,7 @@ use num_traits::{One, Signed, Zero};
 
 const MOST_BYTES: usize = 16 << 20;
 
-/// A script in linear integer arithmetic with one `(check-sat)` for each way in which an
+/// A script in integer arithmetic with one `(check-sat)` for each way in which an
 /// obligation could fail. The certificate is right if each gives `unsat`.
 ///
 /// There is none for automata, or for bit operations, which SMT-LIB has only at a fixed width.
@@ -69,6 +69,19 @@ fn number(n: &BigInt) -> String {
     if n.is_negative() { format!("(- {})", n.magnitude()) } else { n.to_string() }
 }
 
+/// The standard leaves `mod` out of linear arithmetic, even by a constant.
+fn logic(formula: &Formula) -> &'static str {
+    let (mut seen, mut pending) = (HashSet::new(), vec![formula]);
+    while let Some(next) = pending.pop() {
+        match next.kind() {
+            Kind::Multiple(..) => return "NIA",
+            kind if seen.insert(next) => pending.extend(kind.children()),
+            _ => {}
+        }
+    }
+    "LIA"
+}
+
 impl Script {
     fn comment(&mut self, text: &str) {
         for line in text.lines() {
@@ -87,7 +100,7 @@ impl Script {
         self.comment(&obligation.statement);
         for breach in &obligation.breaches {
             // A solver that may have to `pop` falls back on weaker methods for quantifiers.
-            self.text += "(set-logic LIA)\n";
+            self.text += &format!("(set-logic {})\n", logic(breach));
             for &var in breach.free_vars() {
                 self.text +=
                     &format!("(declare-const {0} Int) (assert (>= {0} 0))\n", self.name(var));

@@ -1,7 +1,9 @@
 //! Which divisors to split the amounts by.
 
 use mexer_check::{Claim, Rule, is_fixed};
-use mexer_lang::{ArithOp, Budget, Evaluator, Expr, ExprKind, Helper, Int, Rules, Slot, Value};
+use mexer_lang::{
+    ArithOp, Budget, Builtin, Evaluator, Expr, ExprKind, Helper, Int, Rules, Slot, Value,
+};
 
 /// An automaton for a modulus has as many states, so from here on it is cheaper to split by it.
 const LARGE_MODULUS: i64 = 300;
@@ -9,7 +11,7 @@ const LARGE_MODULUS: i64 = 300;
 const MOST_CALLS: usize = 200;
 
 /// The lists of divisors that are worth a try, in order. The empty one is among them.
-pub(super) fn choices(rules: &Rules, claim: &Claim) -> Vec<Vec<String>> {
+pub(super) fn choices(rules: &Rules, claim: &Claim) -> Vec<Vec<Expr>> {
     let mut finder = Finder { rules, found: Vec::new(), calls: 0 };
     if claim.rules().all(|rule| rule.as_formula().is_some()) {
         for formula in claim.rules().filter_map(Rule::as_formula) {
@@ -21,9 +23,9 @@ pub(super) fn choices(rules: &Rules, claim: &Claim) -> Vec<Vec<String>> {
     for divisor in &finder.found {
         let Some(size) = typical_size(rules, divisor) else { continue };
         if divisor.walk().any(|expr| matches!(expr.kind, ExprKind::Var(..))) {
-            symbolic.push((size, divisor.to_string()));
+            symbolic.push((size, divisor.clone()));
         } else if size >= LARGE_MODULUS.into() && size.popcount() > 1 {
-            constants.push((size.clone(), size.to_string()));
+            constants.push((size.clone(), size.into()));
         }
     }
     let mut choices = lists_of(constants);
@@ -31,16 +33,19 @@ pub(super) fn choices(rules: &Rules, claim: &Claim) -> Vec<Vec<String>> {
     let symbolic = lists_of(symbolic);
     // A divisor must be positive, but the rules may divide only where it is.
     let alone = symbolic.iter().filter(|list| list.len() == 1);
-    let guarded: Vec<_> = alone.map(|list| vec![format!("max({}, 1)", list[0])]).collect();
+    let guarded: Vec<_> =
+        alone.map(|list| vec![Builtin::Max.call([list[0].clone(), 1.into()])]).collect();
     choices.extend(symbolic.into_iter().chain(guarded));
     choices
 }
 
 /// All the divisors together, the largest first, and then each alone.
-fn lists_of(mut sized: Vec<(Int, String)>) -> Vec<Vec<String>> {
-    sized.sort_by(|a, b| b.cmp(a));
+fn lists_of(mut sized: Vec<(Int, Expr)>) -> Vec<Vec<Expr>> {
+    sized.sort_by_cached_key(|(size, divisor)| {
+        std::cmp::Reverse((size.clone(), divisor.to_string()))
+    });
     sized.dedup_by(|a, b| a.0 == b.0);
-    let all: Vec<String> = sized.into_iter().map(|(_, text)| text).take(3).collect();
+    let all: Vec<Expr> = sized.into_iter().map(|(_, divisor)| divisor).take(3).collect();
     let together = (all.len() > 1).then(|| all.clone());
     together.into_iter().chain(all.into_iter().map(|one| vec![one])).collect()
 }

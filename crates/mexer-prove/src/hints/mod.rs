@@ -13,9 +13,10 @@ pub(crate) fn with_hints<T>(
     budget: &Budget,
     mut work: impl FnMut(&Hints) -> Result<T, Unknown>,
 ) -> Result<T, Unknown> {
-    let divisors = divisors::choices(rules, claim)
-        .into_iter()
-        .map(|divisors| Hints { divisors, summaries: Vec::new() });
+    let divisors = divisors::choices(rules, claim).into_iter().map(|divisors| Hints {
+        divisors: divisors.iter().map(ToString::to_string).collect(),
+        summaries: Vec::new(),
+    });
     let formula = claim.rules().take(1).filter_map(Rule::as_formula);
     let summaries = formula.filter_map(|formula| summaries::guess(rules, formula, budget));
     let mut failure = Unknown::NoMeasure;

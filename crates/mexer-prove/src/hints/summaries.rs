@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 use mexer_automata::{Automaton, Numeration};
 use mexer_check::{Summary, params_read};
 use mexer_lang::{
-    Budget, EvalError, Evaluator, Formula, Helper, Position, Rules, Scope, Type, Value,
+    Budget, EvalError, Evaluator, Expr, Formula, Fuel, Helper, Kind, Position, Rules, Scope, Type,
+    Value, Variable,
 };
 
 /// How many digits a continuation has, for one, two and three tracks.
@@ -16,33 +17,31 @@ const CONTINUATION_DIGITS: [u32; 3] = [7, 4, 3];
 const MOST_STATES: usize = 48;
 const LARGEST_OUTPUT: u64 = 31;
 const STEPS: u64 = 200_000;
+const FUEL_PER_CALL: Fuel = Fuel(200);
 
 /// `None` unless the formula has recursive helpers, and each seems to have a small automaton.
 pub(super) fn guess(rules: &Rules, formula: &Formula, budget: &Budget) -> Option<Vec<Summary>> {
     let helpers = formula.helpers();
     let is_recursive = |index: &usize| helpers[*index].body.helpers_called(helpers).contains(index);
-    let summary = |helper: usize| {
-        Some(Summary { helper, automaton: learn(rules, helpers, &helpers[helper], budget)? })
-    };
+    let summary =
+        |helper: usize| Some(Summary { helper, automaton: learn(rules, helpers, helper, budget)? });
     let summaries: Vec<Summary> =
         (0..helpers.len()).filter(is_recursive).map(summary).collect::<Option<_>>()?;
     (!summaries.is_empty()).then_some(summaries)
 }
 
-/// A game whose variables are the tracks of the helper, and the call of it there.
-fn call_of(rules: &Rules, helpers: &[Helper], helper: &Helper) -> Option<(Rules, Formula)> {
-    let name = |param: usize| &*rules.variables[param].name;
-    let params: Vec<&str> = params_read(helper, helpers).into_iter().map(name).collect();
-    let args: Vec<String> = (0..helper.args.len()).map(|i| format!("argument_{i}")).collect();
-    let params =
-        if params.is_empty() { String::new() } else { format!("param {}\n", params.join(", ")) };
-    let game = Rules::parse(&format!("{params}position {}", args.join(", "))).ok()?;
-    let called = helper.body.helpers_called(helpers);
-    let defs: Vec<String> = called.into_iter().map(|index| helpers[index].to_string()).collect();
-    let call = format!("{}({})", helper.name, args.join(", "));
+/// The game with a further variable for each argument of a helper, and the call of it there.
+fn call_of(rules: &Rules, helpers: &[Helper], index: usize) -> Option<(Rules, Formula)> {
+    let (mut game, helper) = (rules.clone(), &helpers[index]);
+    for i in 0..helper.args.len() {
+        let name = rules.fresh_name(&format!("argument_{i}")).into();
+        game.variables.push(Variable { name, kind: Kind::Int });
+    }
+    let args = (rules.variables.len()..game.variables.len()).map(|i| Expr::global(&game, i));
     let ty = if helper.body.ty == Type::Bool { Type::Bool } else { Type::Int };
-    let call = Formula::parse(&game, Scope::Position, &ty, &call, &defs).ok()?;
-    Some((game, call))
+    let call =
+        Formula::new(&game, Scope::Position, Expr::call(&helper.name, index, args, ty), helpers);
+    Some((game, call.ok()?))
 }
 
 /// The numbers with `digits` more binary digits each, which are packed in `tail`.
@@ -53,14 +52,21 @@ fn extended(numbers: &[u64], digits: u32, tail: u64) -> Vec<u64> {
     numbers.iter().enumerate().map(|(track, number)| number << digits | own(track)).collect()
 }
 
-fn learn(rules: &Rules, helpers: &[Helper], helper: &Helper, budget: &Budget) -> Option<Automaton> {
-    let (game, call) = call_of(rules, helpers, helper)?;
-    let tracks = game.variables.len();
-    let longest = *CONTINUATION_DIGITS.get(tracks - 1)?;
+fn learn(rules: &Rules, helpers: &[Helper], index: usize, budget: &Budget) -> Option<Automaton> {
+    let (game, call) = call_of(rules, helpers, index)?;
+    let mut variables = params_read(&helpers[index], helpers);
+    variables.extend(rules.variables.len()..game.variables.len());
+    let tracks = variables.len();
+    let position = |numbers: Vec<u64>| {
+        let mut all = vec![0; game.variables.len()];
+        variables.iter().zip(numbers).for_each(|(&variable, number)| all[variable] = number);
+        budget.charge(FUEL_PER_CALL);
+        Position::of_ints(all)
+    };
+    let longest = *CONTINUATION_DIGITS.get(tracks.checked_sub(1)?)?;
     let mut evaluator = Evaluator::new(&game, budget);
     evaluator.allow_steps(STEPS);
-    let mut output = |numbers: Vec<u64>| match evaluator.formula(&call, &Position::of_ints(numbers))
-    {
+    let mut output = |numbers: Vec<u64>| match evaluator.formula(&call, &position(numbers)) {
         Ok(Value::Bool(truth)) => Some(truth.into()),
         Ok(value) => value.as_int()?.to_u64().filter(|&n| n <= LARGEST_OUTPUT).map(|n| n as u32),
         // The params may be outside their `where`.

@@ -1,13 +1,11 @@
 //! What a measure may be made of, besides the variables.
 
-use std::collections::BTreeSet;
-
 use mexer_check::may_change;
 use mexer_lang::{ArithOp, Builtin, Clause, Domain, Expr, ExprKind, Rules, Slot, Type};
 
 /// The differences between what the rules compare, the lengths of their ranges, the distance of
 /// each variable from each param, and the largest variable.
-pub(super) fn gaps(rules: &Rules) -> Vec<String> {
+pub(super) fn gaps(rules: &Rules) -> Vec<Expr> {
     let mut pairs: Vec<(&Expr, &Expr)> = Vec::new();
     let helpers = rules.helpers.iter().map(|helper| &helper.body);
     for expr in rules.exprs().chain(helpers).flat_map(Expr::walk) {
@@ -24,20 +22,17 @@ pub(super) fn gaps(rules: &Rules) -> Vec<String> {
         }
     }
     let linear = pairs.into_iter().filter(|(a, b)| is_linear(a) && is_linear(b));
-    let mut gaps: Vec<String> = linear.map(|(a, b)| format!("({a}) - ({b})")).collect();
-    let (changed, fixed): (Vec<_>, Vec<_>) =
-        rules.variables.iter().enumerate().partition(|&(i, _)| may_change(rules, i));
-    for (_, limit) in fixed {
-        gaps.extend(
-            changed.iter().map(|(_, variable)| format!("({}) - ({})", limit.name, variable.name)),
-        );
+    let mut gaps: Vec<Expr> = linear.map(|(a, b)| a - b).collect();
+    let variables = |changing: bool| {
+        let indices = (0..rules.variables.len()).filter(move |&i| may_change(rules, i) == changing);
+        indices.map(|i| Expr::global(rules, i))
+    };
+    for limit in variables(false) {
+        gaps.extend(variables(true).map(|variable| &limit - variable));
     }
-    if let [_, _, ..] = changed[..] {
-        let names: Vec<&str> = changed.iter().map(|(_, variable)| &*variable.name).collect();
-        gaps.push(format!("max({})", names.join(", ")));
-    }
-    let mut seen = BTreeSet::new();
-    gaps.retain(|gap| seen.insert(gap.clone()));
+    gaps.extend((variables(true).count() > 1).then(|| Builtin::Max.call(variables(true))));
+    let mut seen = std::collections::BTreeSet::new();
+    gaps.retain(|gap| seen.insert(gap.to_string()));
     gaps
 }
 

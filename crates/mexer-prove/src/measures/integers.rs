@@ -8,9 +8,12 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use mexer_check::{Claim, Measure, Rise, may_change, small_positions};
-use mexer_lang::{Budget, Evaluator, Formula, Fuel, Move, Outcome, Position, Rules};
+use mexer_lang::{
+    Budget, CompareOp, Evaluator, Expr, Formula, Fuel, Move, Outcome, Position, Rules,
+};
 
 use super::gaps::gaps;
+use crate::formula::{formula, sum};
 
 const MOST_PROPOSALS: usize = 24;
 /// A weighted sum that keeps needing larger weights is probably a lexicographic order.
@@ -47,10 +50,11 @@ impl Case {
         }
     }
 
-    fn text(self, features: &[Formula]) -> String {
+    fn test(self, features: &[Formula]) -> Expr {
+        let feature = |i: usize| features[i].expr().clone();
         match self {
-            Self::Zero(i) => format!("{} == 0", features[i]),
-            Self::Less(i, j) => format!("{} < {}", features[i], features[j]),
+            Self::Zero(i) => feature(i).equals(0),
+            Self::Less(i, j) => feature(i).compare(CompareOp::Lt, feature(j)),
         }
     }
 }
@@ -100,9 +104,8 @@ fn weightings(count: usize, most_total: u8) -> Vec<Weights> {
 impl<'a> Measures<'a> {
     pub fn new(rules: &'a Rules, claim: &'a Claim, budget: &'a Budget) -> Self {
         let changed = (0..rules.variables.len()).filter(|&variable| may_change(rules, variable));
-        let names = changed.map(|variable| &rules.variables[variable].name);
         let features: Vec<Formula> =
-            names.filter_map(|name| Formula::function(rules, name, &[]).ok()).collect();
+            changed.filter_map(|i| formula(rules, Expr::global(rules, i))).collect();
         Self {
             rules,
             claim,
@@ -119,7 +122,7 @@ impl<'a> Measures<'a> {
     /// The next measure to try, given where the last one failed.
     pub fn propose(&mut self, rise: Option<Rise>) -> Option<Measure> {
         if self.tried.is_empty() {
-            return self.offer(Measure::Falls, &[self.text(&vec![1; self.variables])]);
+            return self.offer(Measure::Falls, &[self.weighted_sum(&vec![1; self.variables])]);
         }
         if self.tried.len() == 1 {
             self.sample();
@@ -135,26 +138,23 @@ impl<'a> Measures<'a> {
             .or_else(|| self.rank().and_then(|rank| self.offer(Measure::Rank, &[rank])))
     }
 
-    fn offer(&mut self, kind: fn(Vec<Formula>) -> Measure, parts: &[String]) -> Option<Measure> {
-        let parts = parts.iter().map(|part| Formula::function(self.rules, part, &[]).ok());
+    fn offer(&mut self, kind: fn(Vec<Formula>) -> Measure, parts: &[Expr]) -> Option<Measure> {
+        let parts = parts.iter().map(|part| formula(self.rules, part.clone()));
         let measure = kind(parts.collect::<Option<_>>()?);
         let key = format!("{} {measure}", matches!(measure, Measure::Rank(_)));
         self.tried.insert(key).then_some(measure)
     }
 
-    fn text(&self, weights: &[u8]) -> String {
+    fn weighted_sum(&self, weights: &[u8]) -> Expr {
         let terms = weights.iter().zip(&self.features).filter(|&(&weight, _)| weight > 0);
-        let terms = terms.map(|(weight, feature)| match weight {
-            1 => format!("({feature})"),
-            _ => format!("{weight} * ({feature})"),
-        });
-        terms.reduce(|sum, term| format!("{sum} + {term}")).unwrap_or("0".into())
+        sum(terms.map(|(&weight, feature)| match weight {
+            1 => feature.expr().clone(),
+            _ => Expr::from(u32::from(weight)) * feature.expr(),
+        }))
     }
 
     fn sample(&mut self) {
-        let gaps = gaps(self.rules)
-            .into_iter()
-            .filter_map(|gap| Formula::function(self.rules, &gap, &[]).ok());
+        let gaps = gaps(self.rules).into_iter().filter_map(|gap| formula(self.rules, gap));
         self.features.extend(gaps.take(MOST_FEATURES));
         for position in small_positions(self.rules, SAMPLE_POSITIONS, self.budget) {
             for played in self.moves(&position).unwrap_or_default().iter().take(SAMPLE_MOVES) {
@@ -221,7 +221,7 @@ impl<'a> Measures<'a> {
         passed == samples.len()
     }
 
-    fn weighted(&self) -> Option<String> {
+    fn weighted(&self) -> Option<Expr> {
         let always_falls = |weights: &Weights| {
             self.budget.charge(FUEL_PER_WEIGHTING);
             self.all(&self.steps, |(from, to)| falls(value(weights, from), value(weights, to)))
@@ -229,7 +229,7 @@ impl<'a> Measures<'a> {
         (self.tried.len() < MOST_WEIGHTED_PROPOSALS).then_some(())?;
         let weights =
             weightings(self.variables, MOST_TOTAL_WEIGHT).into_iter().find(always_falls)?;
-        Some(self.text(&weights))
+        Some(self.weighted_sum(&weights))
     }
 
     /// Small sums of any features, and the sum of all variables.
@@ -241,7 +241,7 @@ impl<'a> Measures<'a> {
     }
 
     /// Each part never grows on the moves that are left, and falls on as many as possible.
-    fn lexicographic(&self) -> Option<Vec<String>> {
+    fn lexicographic(&self) -> Option<Vec<Expr>> {
         let pool = self.pool();
         let mut left: Vec<&(Point, Point)> = self.steps.iter().collect();
         let mut parts = Vec::new();
@@ -259,12 +259,12 @@ impl<'a> Measures<'a> {
             let (_, best) =
                 scored.filter(|&(count, _)| count > 0).max_by_key(|&(count, _)| count)?;
             left.retain(|step| !falls_on(best, step));
-            parts.push(self.text(best));
+            parts.push(self.weighted_sum(best));
         }
         (!parts.is_empty()).then_some(parts)
     }
 
-    fn rank(&self) -> Option<String> {
+    fn rank(&self) -> Option<Expr> {
         self.has_ranks().then_some(())?;
         let fits = |rank: &dyn Fn(&Point) -> i128| {
             let answered = |(from, targets): &(Point, Vec<Point>)| {
@@ -275,7 +275,7 @@ impl<'a> Measures<'a> {
         if let Some(weights) =
             self.pool().iter().find(|weights| fits(&|point| value(weights, point)))
         {
-            return Some(self.text(weights));
+            return Some(self.weighted_sum(weights));
         }
         let pool = weightings(self.features.len(), 2);
         for (case, yes) in self.cases().flat_map(|case| pool.iter().map(move |yes| (case, yes))) {
@@ -284,8 +284,8 @@ impl<'a> Measures<'a> {
                 fits(&|point| value(if case.holds(point) { yes } else { no }, point))
             };
             if let Some(no) = pool.iter().find(works) {
-                let case = case.text(&self.features);
-                return Some(format!("if {case} then {} else {}", self.text(yes), self.text(no)));
+                let test = case.test(&self.features);
+                return Some(test.choose(self.weighted_sum(yes), self.weighted_sum(no)));
             }
         }
         None

@@ -3,7 +3,12 @@
 use std::ops::ControlFlow;
 
 use mexer_check::{Measure, may_change, small_positions};
-use mexer_lang::{Budget, Evaluator, Formula, Fuel, Kind, Position, Rules};
+use mexer_lang::{
+    Budget, Builtin, Clause, Domain, Evaluator, Expr, Formula, Fuel, Kind, Position, Rules, Type,
+    Value,
+};
+
+use crate::formula::{formula, sum};
 
 const SAMPLE_POSITIONS: usize = 150;
 const SAMPLE_MOVES: usize = 12;
@@ -22,62 +27,65 @@ type Sum = (Vec<usize>, Option<usize>);
 
 /// A few measures that fall on all sample moves, the simplest first.
 pub(crate) fn of_lists(rules: &Rules, budget: &Budget) -> Vec<Measure> {
-    let (sizes, others) = feature_texts(rules);
-    let texts: Vec<&String> = sizes.iter().chain(&others).take(MOST_FEATURES).collect();
-    let parse = |text: &str| Formula::function(rules, text, &[]).ok();
-    let Some(features) = texts.iter().map(|text| parse(text)).collect::<Option<Vec<_>>>() else {
-        return Vec::new();
-    };
+    let (sizes, others) = features(rules);
+    let exprs: Vec<&Expr> = sizes.iter().chain(&others).take(MOST_FEATURES).collect();
+    let each = exprs.iter().map(|&expr| formula(rules, expr.clone()));
+    let Some(features) = each.collect::<Option<Vec<_>>>() else { return Vec::new() };
     let steps = sample(rules, &features, budget);
-    let mut pool = pool(sizes.len().min(texts.len()), texts.len());
+    let mut pool = pool(sizes.len().min(exprs.len()), exprs.len());
     let mut measures = Vec::new();
     while measures.len() < MOST_PROPOSALS
         && budget.spend(FUEL_PER_TEST.times(pool.len() * steps.len())).is_ok()
         && let Some(parts) = lexicographic(&pool, &steps)
     {
         pool.retain(|sum| Some(sum) != parts.last());
-        let text = |(added, less): &Sum| {
-            let sum = added.iter().map(|&i| texts[i].as_str()).collect::<Vec<_>>().join(" + ");
-            less.map_or(sum.clone(), |i| format!("{sum} - {}", texts[i]))
+        let part = |(added, less): &Sum| {
+            let total = sum(added.iter().map(|&i| exprs[i].clone()));
+            formula(rules, less.map_or(total.clone(), |i| total - exprs[i]))
         };
-        measures.extend(
-            parts.iter().map(|sum| parse(&text(sum))).collect::<Option<_>>().map(Measure::Falls),
-        );
+        measures.extend(parts.iter().map(part).collect::<Option<_>>().map(Measure::Falls));
     }
     measures
 }
 
 /// The sizes of what moves change, and then finer features.
-fn feature_texts(rules: &Rules) -> (Vec<String>, Vec<String>) {
+fn features(rules: &Rules) -> (Vec<Expr>, Vec<Expr>) {
     let (mut sizes, mut others) = (Vec::new(), Vec::new());
-    let i = rules.fresh_name("i");
-    for (_, variable) in rules.variables.iter().enumerate().filter(|&(v, _)| may_change(rules, v)) {
-        let a = &variable.name;
-        let places = [i.clone(), format!("(len({a}) - {i})")];
-        match &variable.kind {
-            Kind::Int => sizes.push(a.to_string()),
-            Kind::Bag | Kind::List => {
-                sizes.extend([format!("sum({a})"), format!("len({a})")]);
-                let weighted =
-                    places.map(|place| format!("sum([{place} * {a}[{i}] for {i} in 0..len({a})])"));
-                others.extend(weighted.into_iter().filter(|_| variable.kind == Kind::List));
-            }
-            Kind::Text(letters) => {
-                sizes.push(format!("len({a})"));
-                let is_named = |letter: &&char| {
-                    letters.len() <= 3 || rules.text().contains(&format!("\"{letter}\""))
-                };
-                for letter in letters.iter().filter(is_named) {
-                    let letter = mexer_lang::Value::text(&letter.to_string());
-                    others.push(format!("count({a}, {letter})"));
-                    others.extend(places.iter().map(|place| {
-                        format!("sum([{place} for {i} in 0..len({a}) if {a}[{i}] == {letter}])")
-                    }));
-                }
-            }
+    let name = rules.fresh_name("i");
+    let i = Expr::named(&name, Type::Int);
+    for (v, variable) in rules.variables.iter().enumerate().filter(|&(v, _)| may_change(rules, v)) {
+        let a = Expr::global(rules, v);
+        if variable.kind == Kind::Int {
+            sizes.push(a);
+            continue;
         }
+        let (length, element) = (Builtin::Len.call([a.clone()]), a.clone().index(&i));
+        let places = [i.clone(), &length - &i];
+        let over_places = |term: Expr, test: Option<Expr>| {
+            let all = Domain::Range { from: 0.into(), to: length.clone(), inclusive: false };
+            let clauses =
+                [Clause::For(name.as_str().into(), all)].into_iter().chain(test.map(Clause::If));
+            Builtin::Sum.call([Expr::comprehension(term, clauses.collect())])
+        };
+        if let Kind::Text(letters) = &variable.kind {
+            let is_named = |letter: &&char| {
+                letters.len() <= 3 || rules.text().contains(&format!("\"{letter}\""))
+            };
+            for letter in letters.iter().filter(is_named) {
+                let letter = Expr::constant(Value::text(&letter.to_string()));
+                others.push(Builtin::Count.call([a.clone(), letter.clone()]));
+                let is_there = element.clone().equals(letter);
+                others
+                    .extend(places.clone().map(|place| over_places(place, Some(is_there.clone()))));
+            }
+        } else {
+            sizes.push(Builtin::Sum.call([a]));
+            let weighted = places.map(|place| over_places(place * &element, None));
+            others.extend(weighted.into_iter().filter(|_| variable.kind == Kind::List));
+        }
+        sizes.push(length);
     }
-    others.sort_by_key(String::len);
+    others.sort_by_key(|feature| feature.walk().count());
     (sizes, others)
 }
 

@@ -198,3 +198,20 @@ fn rejects_a_summary_of_a_helper_that_does_not_end() {
     let reason = failure(HALVING, "grundy: g(n)", "/claim/grundy/formula", forged);
     assert!(reason.to_string().contains("does not hold"));
 }
+
+#[test]
+fn a_certificate_holds_the_helpers_that_only_its_claim_calls() {
+    let defs = "def gap(a, b) = abs(a - b)\ndef side(a, b) = gap(a, b)";
+    let (game, bare) = (format!("{defs}\n{}", crate::ALICE_BROWN), rules(crate::ALICE_BROWN));
+    let text = crate::proved(&game, "side(x, y) <= 1").certificate().to_json(&rules(&game));
+    let certificate = Certificate::from_json(&bare, &text).unwrap();
+    assert!(matches!(check(&bare, &certificate, &Budget::unlimited()), Verdict::Proved(_)));
+}
+
+#[test]
+fn a_helper_of_the_claim_captures_no_name_in_those_of_the_game() {
+    let game = rules(&format!("def side(a, b) = abs(a - b)\n{}", crate::ALICE_BROWN));
+    let losing =
+        mexer_lang::Formula::condition(&game, "side(x, y) <= abs(0)", &["abs(v) = v + 1".into()]);
+    crate::certified(&game, &mexer_check::Claim::losing(losing.unwrap()));
+}

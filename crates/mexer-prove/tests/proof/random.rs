@@ -1,7 +1,6 @@
 //! Random games with true, fitted and mutated claims: no verdict may disagree with brute force.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use fastrand::Rng;
 use mexer_check::{Claim, Goal, Verdict};
@@ -206,9 +205,13 @@ fn check_move(rng: &mut Rng, rules: &Rules, claim: &Claim, table: &Table) {
     let (at, (outcome, _)) = table.iter().nth(rng.usize(..table.len())).unwrap();
     let budget = Budget::unlimited();
     let over = matches!(Evaluator::new(rules, &budget).turn(at), Ok(mexer_lang::Turn::Over(_)));
-    if let Ok(found) =
-        find_move(rules, claim, at, &Goal::Losing, &Budget::new(Duration::from_secs(2)))
-    {
+    if let Ok(found) = find_move(
+        rules,
+        claim,
+        at,
+        &Goal::Losing,
+        &Budget::unlimited().limited(mexer_lang::Fuel::millis(2_000)),
+    ) {
         assert_eq!(found.is_some(), *outcome == Outcome::Win && !over, "{rules}{at:?}");
     }
 }
@@ -229,7 +232,7 @@ fn try_seed(seed: u64, tally: &mut Tally) -> Option<()> {
     let table = brute::solve(&rules, square(COMPARED))?;
     let text = guess(rng, &rules, &features, &table)?;
     let claim = claim(&rules, &text);
-    match prove(&rules, &claim, &Budget::new(Duration::from_secs(2))) {
+    match prove(&rules, &claim, &Budget::unlimited().limited(mexer_lang::Fuel::millis(2_000))) {
         Verdict::Proved(_) => {
             assert!(is_right(&rules, &claim, &table, true), "seed {seed}: {game}\n{text}");
             check_move(rng, &rules, &claim, &table);

@@ -1,12 +1,10 @@
 //! No theorem about random lists and texts disagrees with the evaluator or with brute force.
 //!
-//! Each attempt gets little time: running out can only lose a theorem, never fail a test.
-
-use std::time::Duration;
+//! Each attempt gets little fuel, so the tests also count those that came to an end.
 
 use fastrand::Rng;
-use mexer_check::Verdict;
-use mexer_lang::{Budget, Evaluator, Outcome, Position, Value};
+use mexer_check::{Unknown, Verdict};
+use mexer_lang::{Budget, Evaluator, Fuel, Outcome, Position, Value};
 use mexer_prove::prove;
 
 use crate::{brute, claim, function, rules};
@@ -60,8 +58,9 @@ fn feature(rng: &mut Rng) -> String {
 }
 
 /// Claims that some features never have the values that they have at one position. No position is
-/// small, so only the solver stands between such a claim and a theorem.
-fn deny_a_real_position(rng: &mut Rng, time: Duration) {
+/// small, so only the solver stands between such a claim and a theorem. Returns whether it
+/// had enough fuel.
+fn deny_a_real_position(rng: &mut Rng, fuel: Fuel) -> bool {
     let kind = pick(rng, &["list", "list", "bag"]);
     let game =
         format!("position a: {kind}, i, j, v, big where big >= 1000 and i < len(a) and j < len(a)");
@@ -79,8 +78,9 @@ fn deny_a_real_position(rng: &mut Rng, time: Duration) {
         ));
     }
     let text = format!("not ({})", facts.join(" and "));
-    let found = prove(&rules, &claim(&rules, &text), &Budget::new(time));
+    let found = prove(&rules, &claim(&rules, &text), &Budget::unlimited().limited(fuel));
     assert!(!matches!(found, Verdict::Proved(_)), "{game}\n{text}\nat {position:?}");
+    !matches!(found, Verdict::Unknown(Unknown::Budget(_)))
 }
 
 /// Moves, and the losing positions that they give.
@@ -114,7 +114,7 @@ const TEXT_GAMES: [(&str, &str); 3] = [
 
 /// A game with its true rule or, in cases that small positions do not show, with a changed one.
 /// Returns whether there was a theorem.
-fn try_a_game(rng: &mut Rng, time: Duration) -> bool {
+fn try_a_game(rng: &mut Rng, fuel: Fuel) -> bool {
     let kind = pick(rng, &["list", "bag", "bag", "text(\"xy\")"]);
     let is_text = kind.starts_with("text");
     let games = if is_text { &TEXT_GAMES[..] } else { &LIST_GAMES };
@@ -160,7 +160,7 @@ fn try_a_game(rng: &mut Rng, time: Duration) -> bool {
     }
     let rules = rules(&game);
     let claim = claim(&rules, &rule);
-    if !matches!(prove(&rules, &claim, &Budget::new(time)), Verdict::Proved(_)) {
+    if !matches!(prove(&rules, &claim, &Budget::unlimited().limited(fuel)), Verdict::Proved(_)) {
         return false;
     }
     let unlimited = Budget::unlimited();
@@ -178,22 +178,24 @@ fn try_a_game(rng: &mut Rng, time: Duration) -> bool {
     true
 }
 
-/// Returns the number of theorems that brute force confirmed.
-fn run(seeds: std::ops::Range<u64>, time: Duration) -> usize {
-    let each = seeds.map(Rng::with_seed).map(|mut rng| {
-        deny_a_real_position(&mut rng, time);
-        try_a_game(&mut rng, time)
-    });
-    each.filter(|&proved| proved).count()
+/// Fails unless most denials are decided, and a quarter of the games give a theorem to compare.
+fn run(seeds: std::ops::Range<u64>, fuel: Fuel) {
+    let (mut denials, mut theorems) = (0, 0);
+    for mut rng in seeds.clone().map(Rng::with_seed) {
+        denials += usize::from(deny_a_real_position(&mut rng, fuel));
+        theorems += usize::from(try_a_game(&mut rng, fuel));
+    }
+    let count = seeds.count();
+    assert!(2 * denials > count && 4 * theorems >= count, "{denials} and {theorems} of {count}");
 }
 
 #[test]
 fn no_false_claim_about_lists_or_texts_is_proved() {
-    run(0..25, Duration::from_millis(150));
+    run(0..25, Fuel::millis(300));
 }
 
 #[test]
 #[ignore = "takes minutes"]
 fn no_false_claim_about_lists_or_texts_is_proved_in_a_long_run() {
-    assert!(run(1000..1600, Duration::from_secs(2)) > 0);
+    run(1000..1600, Fuel::millis(2_000));
 }

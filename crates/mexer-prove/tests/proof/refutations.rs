@@ -29,9 +29,29 @@ fn the_counterexample_is_the_smallest_position_that_differs() {
 
 #[test]
 fn a_move_between_losing_positions_is_named() {
-    let refutation = refuted(&format!("{ONE}\nmove if n == {FAR}: n = 4"), "n % 2 == 0");
+    let game = format!("{ONE}\nmove if n == {FAR}: n += 4");
+    let refutation = refuted(&game, "n % 2 == 0");
     let positions: Vec<_> = refutation.positions().cloned().collect();
-    assert_eq!(positions, [Position::of_ints([FAR]), Position::of_ints([4])]);
+    assert_eq!(positions, [Position::of_ints([FAR]), Position::of_ints([FAR + 4])]);
+    assert!(refutation.explain(&rules(&game)).ends_with("wrong at one of the two"));
+}
+
+#[test]
+fn the_position_that_is_wrong_is_told_from_its_neighbours() {
+    let game = "position n\nmove for t in 1..=2: n -= t";
+    let explain = |text| refuted(game, text).explain(&rules(game));
+    assert_eq!(
+        explain("n % 3 == 0 or n == 2**64 + 1"),
+        "n = 18446744073709551617 is winning, but is claimed losing"
+    );
+    assert_eq!(
+        explain("n % 3 == 0 and n != 2**64 + 2"),
+        "n = 18446744073709551618 is losing, but is claimed winning"
+    );
+    assert_eq!(
+        explain("grundy: if n == 2**64 + 1 then 0 else n % 3"),
+        "n = 18446744073709551617 has the Grundy value 2, but the claim gives 0"
+    );
 }
 
 #[test]

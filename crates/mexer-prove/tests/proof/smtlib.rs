@@ -11,10 +11,14 @@ use crate::corpus::fact;
 use crate::{ALICE_BROWN, certified, claim, function, proved, rules};
 
 fn z3(rules: &Rules, certificate: &Certificate) -> Vec<String> {
+    answers("z3", &["-in", "-T:120"], rules, certificate)
+}
+
+fn answers(program: &str, args: &[&str], rules: &Rules, certificate: &Certificate) -> Vec<String> {
     let script = smtlib(rules, certificate, &Budget::unlimited()).unwrap();
-    let mut command = Command::new("z3");
-    command.args(["-in", "-T:120"]).stdin(Stdio::piped()).stdout(Stdio::piped());
-    let mut solver = command.spawn().expect("z3 must be installed");
+    let mut command = Command::new(program);
+    command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped());
+    let mut solver = command.spawn().expect("the solver must be installed");
     solver.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
     let output = String::from_utf8(solver.wait_with_output().unwrap().stdout).unwrap();
     let answers: Vec<String> = output.lines().map(String::from).collect();
@@ -45,6 +49,21 @@ fn z3_rejects_a_false_claim_and_a_false_measure() {
     ] {
         assert!(z3(&rules, &forged).contains(&"sat".into()));
     }
+}
+
+#[test]
+#[ignore = "needs cvc5"]
+fn cvc5_reads_the_scripts_strictly() {
+    let confirm = |rules: &Rules, certificate: &Certificate| {
+        let answers = answers("cvc5", &["--lang=smt2", "--strict-parsing"], rules, certificate);
+        assert!(answers.iter().all(|answer| answer == "unsat"), "{rules}{answers:?}");
+    };
+    for game in ["abc059_d", "take_1_to_k", "chomp2"] {
+        let (rules, claim) = fact(&format!("games/{game}"), "losing");
+        confirm(&rules, certified(&rules, &claim).certificate());
+    }
+    let with_remainder = "position n\nmove for t in [1, 2]: n -= t";
+    confirm(&rules(with_remainder), proved(with_remainder, "n % 3 == 0").certificate());
 }
 
 #[test]
