@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::evidence::{Evidence, rows_near};
 use crate::gates::{Gates, Trial, compare_with_given};
-use crate::methods::{self, Draft, GLANCE, Methods, PLAN};
+use crate::methods::{self, Methods, PLAIN_STAGES, PLAN};
 use crate::search::diagnose;
 use crate::{Advice, Guess, Miss, Nearest, Target, Tested};
 
@@ -52,7 +52,7 @@ struct Progress {
     stage: (usize, u32),
     /// Formulas on their way through the gates. Only the first has begun.
     queue: VecDeque<Trial>,
-    tried: FxHashSet<Draft>,
+    tried: FxHashSet<(String, Vec<String>)>,
     /// The first of the queue, from when it fits the evidence until the caller takes it.
     candidate: Option<Formula>,
     /// The last guess, until it is rejected.
@@ -118,8 +118,8 @@ impl<'a> Guesser<'a> {
         let Progress { stage, queue, standing, .. } = &self.progress;
         self.evidence.is_err()
             || standing.is_some()
-            || stage.0 > GLANCE
-            || stage.0 == GLANCE && (queue.is_empty() || stage.1 > 0)
+            || stage.0 > PLAIN_STAGES
+            || stage.0 == PLAIN_STAGES && (queue.is_empty() || stage.1 > 0)
     }
 
     /// The formula that has just been seen to fit the evidence, and that the next steps will put
@@ -197,7 +197,7 @@ impl<'a> Guesser<'a> {
         let diagnosis =
             problem.map(|problem| diagnose(&problem, &budget.share(3, 4))).unwrap_or_default();
         let nearest = diagnosis.nearest.and_then(|candidate| {
-            let formula = Draft::from(candidate).formula(evidence)?;
+            let formula = methods::formula(evidence, &candidate.fragment)?;
             let found = evidence.exceptions(&formula, all.iter().copied(), usize::MAX, budget);
             let wrong = found.ok().filter(|found| found.too_slow.is_none())?.wrong;
             let exceptions = wrong.iter().map(|&index| evidence.examples[index].row.clone());
@@ -271,12 +271,13 @@ impl Progress {
         if !has_enough(evidence, rounds)? {
             return evidence.grow_to(evidence.rounds + 1, budget);
         }
-        let Some(drafts) = self.methods.run(method, evidence, budget)? else { return Ok(()) };
+        let Some(found) = self.methods.run(method, evidence, budget)? else { return Ok(()) };
         // A method that was cut short has not shown that there is nothing to find.
         budget.check()?;
-        for draft in drafts.into_iter().filter(|draft| self.tried.insert(draft.clone())) {
-            let trial = draft.formula(evidence).map(|formula| Trial::new(formula, evidence.rounds));
-            self.queue.extend(trial);
+        for formula in found {
+            if self.tried.insert((formula.to_string(), formula.defs().to_vec())) {
+                self.queue.push_back(Trial::new(formula, evidence.rounds));
+            }
         }
         let again = !self.queue.is_empty() && runs < RETRIES;
         self.stage = if again { (stage, runs + 1) } else { (stage + 1, 0) };

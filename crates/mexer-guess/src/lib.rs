@@ -3,6 +3,7 @@
 mod answer;
 pub mod automaton;
 mod evidence;
+mod fragment;
 mod gates;
 mod guesser;
 mod landmarks;

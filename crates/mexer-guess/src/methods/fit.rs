@@ -3,10 +3,12 @@
 use fastrand::Rng;
 use mexer_lang::{Budget, Int, Value};
 
+use super::columns::{formula, variable};
+use super::hints;
 use super::normal::{self, NormalForm};
 use super::recurrence::Recurrence;
-use super::{Draft, hints};
 use crate::evidence::{Evidence, Label};
+use crate::fragment::Fragment;
 use crate::search::{Column, ColumnKind, Effort, Labels, Problem, search};
 use crate::{Miss, Target};
 
@@ -47,9 +49,9 @@ pub(super) fn fit(
     among: &[usize],
     style: Style,
     budget: &Budget,
-) -> Result<Vec<Draft>, Miss> {
-    fit_with(evidence, among, style, budget, |evidence, draft, budget| {
-        verified(evidence, draft, among, budget)
+) -> Result<Vec<Fragment>, Miss> {
+    fit_with(evidence, among, style, budget, |evidence, fragment, budget| {
+        verified(evidence, fragment, among, budget)
     })
 }
 
@@ -59,8 +61,8 @@ pub(super) fn fit_with(
     among: &[usize],
     style: Style,
     budget: &Budget,
-    mut finish: impl FnMut(&mut Evidence, Step, &Budget) -> Result<Option<Draft>, Miss>,
-) -> Result<Vec<Draft>, Miss> {
+    mut finish: impl FnMut(&mut Evidence, Body, &Budget) -> Result<Option<Fragment>, Miss>,
+) -> Result<Vec<Fragment>, Miss> {
     let recurrence = Recurrence::of(evidence).filter(|_| style.view == View::Recursive);
     let form =
         if style.view == View::Normal { normal::find(evidence, among, budget)? } else { None };
@@ -82,18 +84,18 @@ pub(super) fn fit_with(
             break;
         }
         let is_long = candidates[0].cost > LONG;
-        let mut drafts = Vec::new();
+        let mut fragments = Vec::new();
         for candidate in candidates {
-            let draft = match &form {
-                Some(form) => normal::named_once(evidence, form, candidate.into()),
-                None => candidate.into(),
+            let fragment = match &form {
+                Some(form) => normal::named_once(evidence, form, candidate.fragment),
+                None => candidate.fragment,
             };
-            let step = Step { draft, recurrence: recurrence.as_ref() };
-            drafts.extend(finish(evidence, step, budget)?);
+            let body = Body { fragment, recurrence: recurrence.as_ref() };
+            fragments.extend(finish(evidence, body, budget)?);
         }
-        if !drafts.is_empty() {
+        if !fragments.is_empty() {
             shown.iter().for_each(|&index| evidence.examples[index].seen = true);
-            return Ok(drafts);
+            return Ok(fragments);
         }
         // A long formula that fails is often the first steps of a recurrence, written out.
         let is_early = style.view == View::Plain && style.effort <= Effort::Quick;
@@ -106,27 +108,27 @@ pub(super) fn fit_with(
 
 /// What the search found: a formula, or the body of a recursive helper.
 #[derive(Clone)]
-pub(super) struct Step<'r> {
-    pub draft: Draft,
+pub(super) struct Body<'r> {
+    pub fragment: Fragment,
     pub recurrence: Option<&'r Recurrence>,
 }
 
 /// The finished formula, if it is right at the examples `among`. Exceptions are marked as telling.
 pub(super) fn verified(
     evidence: &mut Evidence,
-    step: Step,
+    body: Body,
     among: &[usize],
     budget: &Budget,
-) -> Result<Option<Draft>, Miss> {
-    let draft = match step.recurrence {
-        Some(recurrence) => recurrence.close(step.draft, evidence),
-        None => step.draft,
+) -> Result<Option<Fragment>, Miss> {
+    let fragment = match body.recurrence {
+        Some(recurrence) => recurrence.close(body.fragment),
+        None => body.fragment,
     };
-    let Some(formula) = draft.formula(evidence) else { return Ok(None) };
+    let Some(formula) = formula(evidence, &fragment) else { return Ok(None) };
     let found = evidence.exceptions(&formula, among.iter().copied(), EXCEPTIONS, budget)?;
     let wrong: Vec<_> = found.wrong.into_iter().chain(found.too_slow).collect();
     wrong.iter().for_each(|&index| evidence.examples[index].telling = true);
-    Ok(wrong.is_empty().then_some(draft))
+    Ok(wrong.is_empty().then_some(fragment))
 }
 
 /// The smallest, the telling, and then equally many of each label; never the largest fifth, unless
@@ -180,9 +182,10 @@ pub(crate) fn problem(
         if space.counters.contains(&index) || space.word_lists.contains(&index) {
             continue;
         }
-        let mut column = column.clone();
-        if let Some(text) = &form[index] {
-            column.name.clone_from(text);
+        let (kind, is_param) = (column.kind.clone(), column.is_param);
+        let mut column = Column { expr: variable(evidence, index), kind, is_param };
+        if let Some(change) = &form[index] {
+            column.expr.clone_from(change);
             if column.kind == ColumnKind::Bag {
                 column.kind = ColumnKind::List;
             }
@@ -194,18 +197,8 @@ pub(crate) fn problem(
     if *form == plain {
         problem.leaves = hints::leaves(evidence, shown, budget)?;
     }
-    problem.reserved = reserved(evidence);
+    problem.helpers.clone_from(&evidence.rules().helpers);
     Ok(problem)
-}
-
-/// The names that a formula's helpers and bound variables must not hide.
-pub(super) fn reserved(evidence: &Evidence) -> Vec<String> {
-    let rules = evidence.rules();
-    let names = (rules.helpers.iter().map(|helper| &helper.name))
-        .chain(rules.variables.iter().map(|variable| &variable.name))
-        .chain(rules.fixed.iter().map(|(name, _)| name));
-    let columns = evidence.space().columns.iter().map(|column| column.name.clone());
-    names.map(ToString::to_string).chain(columns).collect()
 }
 
 fn add_column(problem: &mut Problem, column: &Column, values: &[&Value]) {
@@ -218,8 +211,8 @@ fn add_column(problem: &mut Problem, column: &Column, values: &[&Value]) {
         return;
     };
     for i in 0..length {
-        let name = format!("{}[{i}]", column.name);
-        problem.columns.push(Column { name, kind: ColumnKind::Int, is_param: column.is_param });
+        let expr = column.expr.clone().index(i);
+        problem.columns.push(Column { expr, kind: ColumnKind::Int, is_param: column.is_param });
         problem.rows.iter_mut().zip(values).for_each(|(row, value)| row.extend(value.get(i)));
     }
 }

@@ -1,17 +1,19 @@
 //! Parts of the rules that a formula is likely to use again.
 
-use mexer_lang::{Budget, CompareOp, Expr, ExprKind, Rules, Scope, Slot, Start, Type, Value};
+use mexer_input::links;
+use mexer_lang::{Budget, Builtin, CompareOp, Expr, ExprKind, Rules, Scope, Slot, Start, Type};
 
-use super::draft::values;
+use super::columns::leaf;
 use crate::Miss;
 use crate::evidence::Evidence;
 use crate::search::Leaf;
-use mexer_input::links;
 
 /// More leaves than this cost the search more than they give.
 const MOST_LEAVES: usize = 10;
 /// Larger parts of the rules are not offered.
 const MOST_NODES: usize = 32;
+/// How many slices of a text are compared with each other.
+const MOST_SLICES: usize = 3;
 
 /// Leaves with their values at the examples `among`. None is constant or repeats another.
 pub(super) fn leaves(
@@ -20,74 +22,113 @@ pub(super) fn leaves(
     budget: &Budget,
 ) -> Result<Vec<Leaf>, Miss> {
     let mut leaves: Vec<Leaf> = Vec::new();
-    let mut texts = texts(evidence.rules(), evidence.target.scope());
+    let mut hints = hints(evidence.rules(), evidence.target.scope());
     // The rules' own way to compute something may be slow, and would hide every other way.
-    texts.retain(|text| !evidence.too_slow.iter().any(|formula| formula.contains(text)));
-    for text in texts.into_iter().take(4 * MOST_LEAVES) {
-        let values = values(evidence, &text, &Type::Int, among, budget)?;
-        let number = |value: &Option<Value>| value.as_ref()?.as_i64();
-        let values: Vec<_> = values.iter().map(|v| number(v).unwrap_or(Leaf::UNDEFINED)).collect();
-        let defined: Vec<_> = values.iter().filter(|&&value| value != Leaf::UNDEFINED).collect();
+    hints.retain(|hint| !evidence.too_slow.iter().any(|text| text.contains(&hint.to_string())));
+    for hint in hints.into_iter().take(4 * MOST_LEAVES) {
+        let leaf = leaf(evidence, hint, among, budget)?;
+        let defined: Vec<_> = leaf.values.iter().filter(|&&v| v != Leaf::UNDEFINED).collect();
         let varies = defined.iter().any(|&value| value != defined[0]);
-        if varies && 2 * defined.len() > values.len() && leaves.iter().all(|l| l.values != values) {
-            leaves.push(Leaf { text, values });
+        let is_new = leaves.iter().all(|other| other.values != leaf.values);
+        if varies && is_new && 2 * defined.len() > leaf.values.len() {
+            leaves.push(leaf);
         }
     }
     leaves.truncate(MOST_LEAVES);
     Ok(leaves)
 }
 
-fn texts(rules: &Rules, scope: Scope) -> Vec<String> {
-    let mut parts: Vec<Expr> = rules.exprs().cloned().collect();
-    if let (Scope::Input, Ok(input)) = (scope, &rules.input) {
-        let Start::One(own) = &input.start else { return Vec::new() };
-        let start: Vec<_> = input.params.iter().chain(own).cloned().collect();
-        let at_start = |slot| if let Slot::Global(i) = slot { start.get(i).cloned() } else { None };
-        parts = parts.iter().map(|part| part.substitute(0, at_start)).chain(own.clone()).collect();
+/// Every part of the rules, outermost first, with the number of locals in scope there.
+fn nodes(roots: &[(Expr, usize)]) -> Vec<(&Expr, usize)> {
+    let mut pending: Vec<_> = roots.iter().rev().map(|(root, depth)| (root, *depth)).collect();
+    let mut all = Vec::new();
+    while let Some((node, depth)) = pending.pop() {
+        all.push((node, depth));
+        let children = node.scoped_children().into_iter().rev();
+        pending.extend(children.map(|(child, bound)| (child, depth + bound)));
     }
-    let nodes = || parts.iter().flat_map(Expr::walk);
-    let mut texts = Vec::new();
-    for (a, op, b) in nodes().flat_map(links).filter(|(a, _, b)| is_feature(a) && is_feature(b)) {
-        if op != CompareOp::In
-            && op != CompareOp::NotIn
-            && a.ty == Type::Int
-            && (is_compound(a) || is_compound(b))
-        {
-            texts.push(format!("({a}) - ({b})"));
+    all
+}
+
+/// The expressions of the rules with their depths; for the judge, as they are at the start.
+fn roots(rules: &Rules, scope: Scope) -> Vec<(Expr, usize)> {
+    let wheres = rules.param_where.iter().chain(&rules.position_where);
+    let conditions = wheres.chain(rules.endings.iter().map(|ending| &ending.condition));
+    let mut roots: Vec<_> = conditions.map(|condition| (condition.clone(), 0)).collect();
+    for rule in &rules.moves {
+        let (mut exprs, mut depth) = (rule.exprs().into_iter().cloned(), 0);
+        for clause in &rule.clauses {
+            roots.extend(exprs.by_ref().take(clause.exprs().len()).map(|expr| (expr, depth)));
+            depth += usize::from(clause.binder().is_some());
+        }
+        roots.extend(exprs.map(|expr| (expr, depth)));
+    }
+    let (Scope::Input, Ok(input)) = (scope, &rules.input) else { return roots };
+    let Start::One(own) = &input.start else { return Vec::new() };
+    let start: Vec<_> = input.params.iter().chain(own).collect();
+    let at_start = |(root, depth): (Expr, usize)| {
+        let value = |slot| match slot {
+            Slot::Global(index) => Some(start.get(index)?.moved(0, depth)),
+            _ => None,
+        };
+        (root.substitute(depth, value), depth)
+    };
+    roots.into_iter().map(at_start).chain(own.iter().map(|expr| (expr.clone(), 0))).collect()
+}
+
+fn hints(rules: &Rules, scope: Scope) -> Vec<Expr> {
+    let roots = roots(rules, scope);
+    let (nodes, mut all) = (nodes(&roots), Vec::new());
+    for &(node, depth) in &nodes {
+        for (a, op, b) in links(node) {
+            if !matches!(op, CompareOp::In | CompareOp::NotIn)
+                && a.ty == Type::Int
+                && (is_compound(a) || is_compound(b))
+                && let Some((a, b)) = feature(a, depth).zip(feature(b, depth))
+            {
+                all.push(a - b);
+            }
         }
     }
-    texts.extend(letter_balances(&nodes().collect::<Vec<_>>()));
+    let features: Vec<_> = nodes.iter().filter_map(|&(node, depth)| feature(node, depth)).collect();
+    let is_letter = |e: &&Expr| matches!(&e.kind, ExprKind::Const(v) if v.length() == Some(1));
+    let letters = nodes.iter().map(|node| node.0).filter(|e| e.ty == Type::Text).filter(is_letter);
+    all.extend(letter_balances(&features, &letters.collect::<Vec<_>>()));
     let mut compound: Vec<_> =
-        nodes().filter(|e| e.ty == Type::Int && is_feature(e) && is_compound(e)).collect();
+        features.into_iter().filter(|e| e.ty == Type::Int && is_compound(e)).collect();
     compound.sort_by_key(|expr| !matches!(expr.kind, ExprKind::Call(..)));
-    texts.extend(compound.into_iter().map(Expr::to_string));
+    all.extend(compound);
     let mut seen = std::collections::BTreeSet::new();
-    texts.retain(|text| seen.insert(text.clone()));
-    texts
+    all.retain(|hint| seen.insert(hint.to_string()));
+    all
 }
 
-/// For two slices that the rules cut and a letter that they name: how many more the first has.
-fn letter_balances(nodes: &[&Expr]) -> Vec<String> {
-    let of_text = || nodes.iter().filter(|node| node.ty == Type::Text);
-    let slices: Vec<_> =
-        of_text().filter(|e| matches!(e.kind, ExprKind::Slice(..)) && is_feature(e)).collect();
-    let [first, .., second] = slices[..] else { return Vec::new() };
-    let letters =
-        of_text().filter(|e| matches!(&e.kind, ExprKind::Const(v) if v.length() == Some(1)));
-    letters.map(|letter| format!("count({first}, {letter}) - count({second}, {letter})")).collect()
+/// For each two slices that the rules cut and each letter that they name: how many more of it the
+/// first has.
+fn letter_balances(features: &[Expr], letters: &[&Expr]) -> Vec<Expr> {
+    let mut slices: Vec<&Expr> = Vec::new();
+    for slice in features.iter().filter(|e| matches!(e.kind, ExprKind::Slice(..))) {
+        if slice.ty == Type::Text && slices.len() < MOST_SLICES && !slices.contains(&slice) {
+            slices.push(slice);
+        }
+    }
+    let mut balances = Vec::new();
+    for (at, second) in slices.iter().enumerate() {
+        for first in &slices[..at] {
+            balances.extend(letters.iter().map(|&letter| {
+                let count = |slice: &Expr| Builtin::Count.call([slice.clone(), letter.clone()]);
+                count(first) - count(second)
+            }));
+        }
+    }
+    balances
 }
 
-/// Whether it is small, and depends on the position but on no choice of a move.
-fn is_feature(expr: &Expr) -> bool {
-    let slots = || {
-        expr.walk()
-            .filter_map(|e| if let ExprKind::Var(_, slot) = e.kind { Some(slot) } else { None })
-    };
-    // A local that is bound outside does not parse, and is dropped then.
-    let binds = expr.walk().any(|e| matches!(e.kind, ExprKind::Comprehension(..)));
-    expr.walk().count() <= MOST_NODES
-        && slots().any(|slot| !matches!(slot, Slot::Local(_)))
-        && (binds || slots().all(|slot| !matches!(slot, Slot::Local(_))))
+/// The part for depth 0, if it is small, and depends on the position but on no choice of a move.
+fn feature(part: &Expr, depth: usize) -> Option<Expr> {
+    let slots = part.walk().nth(MOST_NODES).is_none().then(|| part.free_slots(depth))?;
+    let is_closed = slots.iter().all(|slot| !matches!(slot, Slot::Local(_)));
+    (is_closed && !slots.is_empty()).then(|| part.moved(depth, 0))
 }
 
 /// Whether it is more than the search builds at once by itself.

@@ -1,24 +1,25 @@
 //! The ways from evidence to a formula, and the order in which they are tried.
 
+mod columns;
 mod components;
-mod draft;
 mod fit;
 mod hints;
+mod lookup;
 mod normal;
 mod parts;
 mod patch;
-mod ranges;
+mod piecewise;
+mod prefix;
 mod recurrence;
 mod regimes;
 mod sequence;
-mod steps;
 
-use mexer_lang::Budget;
+use mexer_lang::{Budget, Formula};
 
 use crate::Miss;
 use crate::evidence::Evidence;
-use crate::search::Effort::{self, Exhaustive, Glance, Quick, Thorough};
-pub(crate) use draft::Draft;
+use crate::search::Effort::{self, Exhaustive, Minimal, Quick, Thorough};
+pub(crate) use columns::formula;
 use fit::{Style, View};
 pub(crate) use fit::{problem, select};
 use recurrence::Recurrence;
@@ -32,8 +33,8 @@ pub(crate) enum Method {
     Regimes(Style),
     Parts(Effort),
     Sequence,
-    Steps,
-    Ranges,
+    Piecewise,
+    Prefix,
     Components,
 }
 
@@ -49,18 +50,18 @@ const fn normal(effort: Effort) -> Style {
     Style { effort, view: View::Normal }
 }
 
-/// How many stages of the [`PLAN`] make up a first glance.
-pub(crate) const GLANCE: usize = 2;
+/// How many stages of the [`PLAN`] look for the plainest formulas.
+pub(crate) const PLAIN_STAGES: usize = 2;
 
 /// Each method with the rounds of evidence that it needs: cheap and likely ones first.
 pub(crate) const PLAN: [(Method, u32); 24] = [
-    (Method::Ranges, 1),
-    (Method::Fit(plain(Glance)), 2),
-    (Method::Steps, 2),
+    (Method::Prefix, 1),
+    (Method::Fit(plain(Minimal)), 2),
+    (Method::Piecewise, 2),
     (Method::Sequence, 2),
     (Method::Parts(Quick), 2),
     (Method::Components, 2),
-    (Method::Fit(normal(Glance)), 3),
+    (Method::Fit(normal(Minimal)), 3),
     (Method::Fit(plain(Quick)), 3),
     (Method::Fit(normal(Quick)), 3),
     (Method::Sequence, 4),
@@ -68,7 +69,7 @@ pub(crate) const PLAN: [(Method, u32); 24] = [
     (Method::Patched(plain(Quick)), 3),
     (Method::Fit(normal(Thorough)), 4),
     (Method::Fit(plain(Thorough)), 4),
-    (Method::Regimes(plain(Glance)), 4),
+    (Method::Regimes(plain(Minimal)), 4),
     (Method::Regimes(recursive(Quick)), 4),
     (Method::Parts(Thorough), 4),
     (Method::Regimes(plain(Quick)), 4),
@@ -91,6 +92,7 @@ impl Method {
     pub fn applies(self, evidence: &Evidence) -> bool {
         match self {
             Self::Components => components::applies(evidence),
+            Self::Prefix => prefix::applies(evidence),
             Self::Sequence => sequence::column(evidence).is_some(),
             Self::Fit(style) | Self::Regimes(style) if style.view == View::Recursive => {
                 Recurrence::of(evidence).is_some()
@@ -107,17 +109,21 @@ impl Methods {
         method: Method,
         evidence: &mut Evidence,
         budget: &Budget,
-    ) -> Result<Option<Vec<Draft>>, Miss> {
+    ) -> Result<Option<Vec<Formula>>, Miss> {
         let all = evidence.by_size();
-        Ok(Some(match method {
+        let found = match method {
             Method::Fit(style) => fit::fit(evidence, &all, style, budget)?,
             Method::Patched(style) => patch::fit_patched(evidence, &all, style, budget)?,
-            Method::Regimes(style) => return self.regimes.step(evidence, style, budget),
-            Method::Parts(effort) => parts::drafts(evidence, effort, budget)?,
-            Method::Sequence => sequence::drafts(evidence, budget)?,
-            Method::Steps => Vec::from_iter(steps::draft(evidence, budget)?),
-            Method::Components => Vec::from_iter(components::draft(evidence, budget)?),
-            Method::Ranges => Vec::from_iter(ranges::draft(evidence, budget)?),
-        }))
+            Method::Regimes(style) => match self.regimes.step(evidence, style, budget)? {
+                Some(found) => found,
+                None => return Ok(None),
+            },
+            Method::Parts(effort) => parts::guesses(evidence, effort, budget)?,
+            Method::Sequence => sequence::guesses(evidence, budget)?,
+            Method::Piecewise => Vec::from_iter(piecewise::guess(evidence, budget)?),
+            Method::Components => Vec::from_iter(components::guess(evidence, budget)?),
+            Method::Prefix => Vec::from_iter(prefix::guess(evidence, budget)?),
+        };
+        Ok(Some(found.iter().filter_map(|fragment| formula(evidence, fragment)).collect()))
     }
 }

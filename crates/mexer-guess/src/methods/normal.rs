@@ -4,14 +4,14 @@
 //! least, or capped. A change is believed if many examples fall together under it and all of those
 //! agree. The search then sees only the changed columns.
 
-use mexer_lang::{Budget, Fuel, Kind, Type, Value};
+use mexer_lang::{Budget, Builtin, Expr, Fuel, Kind, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::Draft;
-use super::draft::values;
+use super::columns::{helper_name, values, variable};
+use crate::Miss;
 use crate::evidence::Evidence;
+use crate::fragment::{Fragment, for_each};
 use crate::search::ColumnKind;
-use crate::{Miss, Target};
 
 /// How many examples of the rarer kind, and of the other, must fall together with an earlier one.
 const COINCIDENCES: usize = 10;
@@ -21,7 +21,7 @@ const FIRST_TRIAL: usize = 150;
 const ROW: Fuel = Fuel(400);
 
 /// For each column, the expression that replaces it, if any.
-pub(super) type NormalForm = Vec<Option<String>>;
+pub(super) type NormalForm = Vec<Option<Expr>>;
 
 /// The form under which the most examples fall together.
 pub(super) fn find(
@@ -55,11 +55,9 @@ pub(super) fn rows(
 ) -> Result<Option<Vec<Vec<Value>>>, Miss> {
     let mut rows: Vec<_> =
         among.iter().map(|&index| evidence.examples[index].row.clone()).collect();
-    for (column, text) in form.iter().enumerate() {
-        let Some(text) = text else { continue };
-        let is_int = evidence.space().columns[column].kind == ColumnKind::Int;
-        let ty = if is_int { Type::Int } else { Type::list(Type::Int) };
-        for (row, value) in rows.iter_mut().zip(values(evidence, text, &ty, among, budget)?) {
+    for (column, change) in form.iter().enumerate() {
+        let Some(change) = change else { continue };
+        for (row, value) in rows.iter_mut().zip(values(evidence, change, among, budget)?) {
             let Some(value) = value else { return Ok(None) };
             row[column] = value;
         }
@@ -68,30 +66,30 @@ pub(super) fn rows(
 }
 
 /// A formula that names a changed list several times, as a helper that is given it once.
-pub(super) fn named_once(evidence: &Evidence, form: &NormalForm, draft: Draft) -> Draft {
-    let repeated = |text: &&String| text.starts_with('[') && draft.text.matches(*text).count() > 1;
-    let words = |text: &str| -> Vec<String> {
-        text.split(|c: char| !c.is_alphanumeric() && c != '_').map(str::to_owned).collect()
-    };
-    let columns = evidence.space().columns.iter().map(|column| &column.name);
-    let changes = columns.zip(form).map(|(name, text)| (name, text.as_ref().filter(repeated)));
-    let body = changes.clone().fold(draft.text.clone(), |body, (name, text)| match text {
-        Some(text) => body.replace(text, name),
-        None => body,
-    });
-    if body == draft.text {
-        return draft;
+pub(super) fn named_once(evidence: &Evidence, form: &NormalForm, fragment: Fragment) -> Fragment {
+    let (mut body, mut params, mut args) = (fragment.expr.clone(), Vec::new(), Vec::new());
+    for (column, change) in form.iter().enumerate() {
+        let own = variable(evidence, column);
+        let (mut uses, mut arg) = (0, own.clone());
+        if let Some(change) = change.as_ref().filter(|change| change.ty != Type::Int) {
+            let named = body.clone().rewrite(0, |node, depth| {
+                if node.ty == change.ty && *node == change.moved(0, depth) {
+                    (*node, uses) = (own.clone(), uses + 1);
+                }
+            });
+            if uses > 1 {
+                (body, arg) = (named, change.clone());
+            }
+        }
+        if fragment.expr.walk().any(|node| *node == own) {
+            params.push(own);
+            args.push(arg);
+        }
     }
-    let used = words(&body);
-    let (names, arguments): (Vec<&str>, Vec<&str>) = (changes
-        .filter(|(name, _)| used.contains(name)))
-    .map(|(name, text)| (name.as_str(), text.unwrap_or(name).as_str()))
-    .unzip();
-    let helper =
-        evidence.rules().fresh_name(if evidence.target == Target::Grundy { "g" } else { "lost" });
-    let def = format!("def {helper}({}) = {body}", names.join(", "));
-    let text = format!("{helper}({})", arguments.join(", "));
-    Draft { text, defs: draft.defs.iter().cloned().chain([def]).collect() }
+    if params == args {
+        return fragment;
+    }
+    fragment.map(|_| body).define(&helper_name(evidence), &params).applied(args)
 }
 
 /// How many ordinary and special examples only this form joins to an earlier one. `None` if two
@@ -136,17 +134,19 @@ fn candidates(evidence: &Evidence) -> Vec<NormalForm> {
     let (params, sizes): (Vec<_>, Vec<_>) =
         numeric.partition(|&index| space.columns[index].is_param);
     let is_int = |&index: &usize| space.columns[index].kind == ColumnKind::Int;
-    let names = |columns: &[usize]| -> Vec<&str> {
-        columns.iter().map(|&i| &*space.columns[i].name).collect()
+    let names = |columns: &[usize]| -> Vec<Expr> {
+        columns.iter().map(|&column| variable(evidence, column)).collect()
     };
-    let v = evidence.rules().fresh_name("e");
-    let changing = |columns: &[usize], change: &dyn Fn(&str) -> String| {
-        let text = |index: usize| match &space.columns[index].name {
-            name if is_int(&index) => format!("({})", change(name)),
-            name => format!("[{} for {v} in {name}]", change(&v)),
+    let e = evidence.rules().fresh_name("e");
+    let changing = |columns: &[usize], change: &dyn Fn(Expr) -> Expr| {
+        let changed = |index: usize| match variable(evidence, index) {
+            number if is_int(&index) => change(number),
+            list => {
+                Expr::comprehension(change(Expr::named(&e, Type::Int)), vec![for_each(&e, list)])
+            }
         };
         (0..space.columns.len())
-            .map(|index| columns.contains(&index).then(|| text(index)))
+            .map(|index| columns.contains(&index).then(|| changed(index)))
             .collect()
     };
 
@@ -155,28 +155,29 @@ fn candidates(evidence: &Evidence) -> Vec<NormalForm> {
     let singles = sizes.chunks(1).filter(|_| sizes.len() > 1);
     for modulus in moduli(&names(&params)) {
         for columns in singles.clone().chain([&sizes[..]]) {
-            forms.push(changing(columns, &|x| format!("{x} % {modulus}")));
+            forms.push(changing(columns, &|x| x % &modulus));
         }
     }
     if !sizes.is_empty() && (sizes.len() == 1) != sizes.iter().all(is_int) {
-        let all = names(&sizes).join(", ");
-        forms.push(changing(&sizes, &|x| format!("{x} / gcd({all})")));
-        forms.push(changing(&sizes, &|x| format!("{x} - min({all})")));
-        forms.extend((1..=3).map(|cap| changing(&sizes, &|x| format!("min({x}, {cap})"))));
+        let (gcd, least) = match sizes.len() {
+            1 => (Builtin::GcdOf, Builtin::MinOf),
+            _ => (Builtin::Gcd, Builtin::Min),
+        };
+        forms.push(changing(&sizes, &|x| x / gcd.call(names(&sizes))));
+        forms.push(changing(&sizes, &|x| x - least.call(names(&sizes))));
+        forms.extend(
+            (1..=3).map(|cap| changing(&sizes, &|x| Builtin::Min.call([x, Expr::from(cap)]))),
+        );
     }
     forms
 }
 
-fn moduli(params: &[&str]) -> Vec<String> {
-    let mut moduli: Vec<_> = (2..=8).map(|modulus| modulus.to_string()).collect();
+fn moduli(params: &[Expr]) -> Vec<Expr> {
+    let mut moduli: Vec<_> = (2..=8).map(Expr::from).collect();
     for (i, k) in params.iter().enumerate().take(3) {
-        moduli.extend([
-            k.to_string(),
-            format!("({k} + 1)"),
-            format!("(2 * {k})"),
-            format!("(2 * {k} + 2)"),
-        ]);
-        moduli.extend(params[..i].iter().map(|other| format!("({other} + {k})")));
+        let twice = Expr::from(2) * k;
+        moduli.extend([k.clone(), k + 1, twice.clone(), twice + 2]);
+        moduli.extend(params[..i].iter().map(|other| other + k));
     }
     moduli
 }

@@ -5,10 +5,11 @@
 
 use std::collections::BTreeMap;
 
-use mexer_lang::{Budget, ExprKind, Start, Value};
+use mexer_lang::{Budget, Builtin, Expr, ExprKind, Start, Type, Value};
 
-use super::Draft;
+use super::columns::variable;
 use crate::evidence::{Evidence, Label, Shape};
+use crate::fragment::{Fragment, for_below};
 use crate::search::{Column, ColumnKind, Effort, Labels, Problem, search};
 use crate::{Miss, Target};
 
@@ -20,11 +21,11 @@ const WORK: (u64, u64) = (40_000, 500_000);
 const FEWEST: usize = 16;
 
 /// The judge's rule as the xor over the rows of the input, if the start builds a part from each.
-pub(super) fn drafts(
+pub(super) fn guesses(
     evidence: &mut Evidence,
     effort: Effort,
     budget: &Budget,
-) -> Result<Vec<Draft>, Miss> {
+) -> Result<Vec<Fragment>, Miss> {
     let (rules, space) = (evidence.rules(), evidence.space());
     let built = matches!(
         rules.input.as_ref().map(|input| &input.start),
@@ -35,18 +36,20 @@ pub(super) fn drafts(
     else {
         return Ok(Vec::new());
     };
-    let (count, i) = (count.to_string(), rules.fresh_name("i"));
+    let (count, i) = (count.clone(), rules.fresh_name("i"));
     let is_shown =
         |&index: &usize| !evidence.generator.is_length[index] && !space.counters.contains(&index);
     let shown: Vec<_> = (0..space.columns.len()).filter(is_shown).collect();
-    let column = |&index: &usize| match &space.columns[index] {
-        Column { name, kind: ColumnKind::List, .. } => {
-            Column { name: format!("{name}[{i}]"), kind: ColumnKind::Int, is_param: false }
+    let column = |&index: &usize| {
+        let (field, kind) = (variable(evidence, index), space.columns[index].kind.clone());
+        let in_row = field.clone().index(Expr::named(&i, Type::Int));
+        match kind {
+            ColumnKind::List => Column::integer(in_row),
+            _ if space.word_lists.contains(&index) => {
+                Column { expr: in_row, kind, is_param: false }
+            }
+            _ => Column { expr: field, kind, is_param: true },
         }
-        Column { name, kind, .. } if space.word_lists.contains(&index) => {
-            Column { name: format!("{name}[{i}]"), kind: kind.clone(), is_param: false }
-        }
-        other => Column { is_param: true, ..other.clone() },
     };
     let columns = shown.iter().map(column).collect();
 
@@ -59,13 +62,13 @@ pub(super) fn drafts(
     let rows = values.keys().map(|test| shown.iter().map(|&c| element(&test[c])).collect());
     let mut problem =
         Problem::new(columns, rows.collect(), Labels::Int(values.values().copied().collect()));
-    problem.reserved = [super::fit::reserved(evidence), vec![i.clone()]].concat();
-    let candidates = search(&problem, effort, budget)?;
-    let sum = |Draft { text, defs }| Draft {
-        text: format!("xor([{text} for {i} in 0..{count}]) == 0"),
-        defs,
+    problem.helpers.clone_from(&rules.helpers);
+    let sum = |part| {
+        let parts = Expr::comprehension(part, vec![for_below(&i, count.clone())]);
+        Builtin::Xor.call([parts]).equals(0)
     };
-    Ok(candidates.into_iter().map(Draft::from).map(sum).collect())
+    let candidates = search(&problem, effort, budget)?.into_iter();
+    Ok(candidates.map(|candidate| candidate.fragment.map(sum)).collect())
 }
 
 /// Tests of one row that start one part, with its Grundy value.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use mexer_lang::Budget;
+use mexer_lang::{Budget, Builtin, CompareOp};
 
-use super::Draft;
-use super::fit::{Step, Style, View, fit, fit_with, verified};
-use super::sequence::table;
+use super::columns::variable;
+use super::fit::{Body, Style, View, fit, fit_with, verified};
+use super::lookup::table;
 use crate::Miss;
 use crate::evidence::Evidence;
+use crate::fragment::Fragment;
 use crate::search::{ColumnKind, Effort};
 
 /// The corner, for one variable and for more. Look-ups reach into it from twice as far.
@@ -20,24 +21,24 @@ pub(super) fn fit_patched(
     among: &[usize],
     style: Style,
     budget: &Budget,
-) -> Result<Vec<Draft>, Miss> {
+) -> Result<Vec<Fragment>, Miss> {
     let space = evidence.space();
     let is_variable = |&i: &usize| !space.columns[i].is_param && !space.counters.contains(&i);
     let variables: Vec<_> = (0..space.columns.len()).filter(is_variable).collect();
     if variables.is_empty() || variables.iter().any(|&i| space.columns[i].kind != ColumnKind::Int) {
         return Ok(Vec::new());
     }
-    let names: Vec<_> = variables.iter().map(|&i| space.columns[i].name.clone()).collect();
+    let names: Vec<_> = variables.iter().map(|&i| variable(evidence, i)).collect();
     let (measure, corner) = match &names[..] {
         [only] => (only.clone(), CORNER.0),
-        _ => (format!("max({})", names.join(", ")), CORNER.1),
+        _ => (Builtin::Max.call(names.clone()), CORNER.1),
     };
     let size = |evidence: &Evidence, index: usize| {
         let row = &evidence.examples[index].row;
         variables.iter().map(|&i| row[i].as_i64().unwrap_or(i64::MAX)).max().unwrap_or(0)
     };
     let outside: Vec<_> = among.iter().copied().filter(|&i| size(evidence, i) > corner).collect();
-    fit_with(evidence, &outside, style, budget, |evidence, step, budget| {
+    fit_with(evidence, &outside, style, budget, |evidence, body, budget| {
         for edge in 0..=corner {
             let inside: Vec<_> =
                 among.iter().copied().filter(|&i| size(evidence, i) <= edge).collect();
@@ -46,18 +47,21 @@ pub(super) fn fit_patched(
                 [name] => {
                     let labels =
                         inside.iter().map(|&i| (size(evidence, i), evidence.examples[i].label));
-                    Some(Draft::new(table(evidence.target, name, &BTreeMap::from_iter(labels))))
+                    Some(Fragment::from(table(evidence.target, name, &BTreeMap::from_iter(labels))))
                 }
                 _ => {
-                    let plain = Style { effort: Effort::Glance, view: View::Plain };
+                    let plain = Style { effort: Effort::Minimal, view: View::Plain };
                     fit(evidence, &inside, plain, budget)?.into_iter().next()
                 }
             };
             let Some(patch) = patch else { continue };
-            let sides = (&*format!("{measure} <= {edge}"), &*format!("{measure} > {edge}"));
-            let step = Step { draft: Draft::either(sides, &patch, &step.draft), ..step.clone() };
-            if let Some(draft) = verified(evidence, step, among, budget)? {
-                return Ok(Some(draft));
+            let is_inside = measure.clone().compare(CompareOp::Le, edge);
+            let body = Body {
+                fragment: Fragment::either(&is_inside, &patch, &body.fragment),
+                ..body.clone()
+            };
+            if let Some(fragment) = verified(evidence, body, among, budget)? {
+                return Ok(Some(fragment));
             }
         }
         Ok(None)

@@ -4,11 +4,12 @@
 //! reduction shrinks a row by a factor, or jumps over a run of equal steps, so that the recursion
 //! is short at any size.
 
-use mexer_lang::{ArithOp, Budget, Clause, CompareOp, Domain, Expr, ExprKind, Scope, Type, Value};
+use mexer_lang::{ArithOp, Budget, Builtin, Clause, CompareOp, Domain, Expr, ExprKind, Scope};
+use mexer_lang::{Slot, Type, Value};
 
-use super::Draft;
-use super::draft::values;
+use super::columns::{helper_name, leaf, values, variable};
 use crate::evidence::Evidence;
+use crate::fragment::{Fragment, for_each, recursive_call};
 use crate::search::{ColumnKind, Leaf, Problem};
 use crate::{Miss, Target};
 use mexer_input::links;
@@ -23,9 +24,9 @@ pub(super) struct Recurrence {
     name: String,
     /// The columns that it takes as arguments. It sees the params without that.
     arguments: Vec<usize>,
-    names: Vec<String>,
+    names: Vec<Expr>,
     /// Each has one expression for each argument.
-    reductions: Vec<Vec<String>>,
+    reductions: Vec<Vec<Expr>>,
 }
 
 impl Recurrence {
@@ -37,7 +38,7 @@ impl Recurrence {
             Scope::Input => !space.counters.contains(&i),
         };
         let arguments: Vec<_> = (0..space.columns.len()).filter(is_argument).collect();
-        let names: Vec<_> = arguments.iter().map(|&i| space.columns[i].name.clone()).collect();
+        let names: Vec<_> = arguments.iter().map(|&i| variable(evidence, i)).collect();
         let is_int = |&at: &usize| space.columns[arguments[at]].kind == ColumnKind::Int;
         // No reduction changes the length of a list, so a field that gives it is passed along.
         let sizes = (0..names.len()).filter(|&at| !evidence.generator.is_length[arguments[at]]);
@@ -53,10 +54,9 @@ impl Recurrence {
             _ => return None,
         };
         let mut seen = std::collections::BTreeSet::new();
-        reductions.retain(|reduction| seen.insert(reduction.clone()));
+        reductions.retain(|reduction| seen.insert(Expr::list(reduction).to_string()));
         reductions.truncate(MOST_REDUCTIONS);
-        let name = if evidence.target == Target::Grundy { "g" } else { "lost" };
-        Some(Self { name: evidence.rules().fresh_name(name), arguments, names, reductions })
+        Some(Self { name: helper_name(evidence), arguments, names, reductions })
     }
 
     /// Adds the look-ups at the examples `shown`.
@@ -67,28 +67,24 @@ impl Recurrence {
         shown: &[usize],
         budget: &Budget,
     ) -> Result<(), Miss> {
-        problem.reserved.push(self.name.clone());
         // A step of Euclid's algorithm leaves a quotient as well as a remainder.
-        if let [a, b] = &self.names[..] {
-            for text in [format!("{b} / {a}"), format!("{a} / {b}")] {
-                let values = values(evidence, &text, &Type::Int, shown, budget)?;
-                let number = |value: &Option<Value>| value.as_ref()?.as_i64();
-                let values: Vec<_> =
-                    values.iter().map(|value| number(value).unwrap_or(Leaf::UNDEFINED)).collect();
-                if values.iter().any(|&value| value > 1) {
-                    problem.leaves.push(Leaf { text, values });
+        if let [a, b] = &self.names[..]
+            && a.ty == Type::Int
+            && b.ty == Type::Int
+        {
+            for quotient in [b / a, a / b] {
+                let leaf = leaf(evidence, quotient, shown, budget)?;
+                if leaf.values.iter().any(|&value| value > 1) {
+                    problem.leaves.push(leaf);
                 }
             }
         }
         for reduction in &self.reductions {
             let values = self.look_up(reduction, evidence, shown, budget)?;
-            let call = format!("{}({})", self.name, reduction.join(", "));
-            let text = match evidence.target {
-                Target::Grundy => call,
-                _ => format!("(if {call} then 1 else 0)"),
-            };
+            let call = recursive_call(reduction.clone(), evidence.target.ty());
+            let expr = if evidence.target == Target::Grundy { call } else { call.choose(1, 0) };
             if 8 * values.iter().filter(|&&value| value != Leaf::UNDEFINED).count() > shown.len() {
-                problem.leaves.push(Leaf { text, values });
+                problem.leaves.push(Leaf { expr, values });
             }
         }
         Ok(())
@@ -96,17 +92,15 @@ impl Recurrence {
 
     fn look_up(
         &self,
-        reduction: &[String],
+        reduction: &[Expr],
         evidence: &mut Evidence,
         shown: &[usize],
         budget: &Budget,
     ) -> Result<Vec<i64>, Miss> {
         let mut rows: Vec<_> =
             shown.iter().map(|&i| Some(evidence.examples[i].row.clone())).collect();
-        for (&column, text) in self.arguments.iter().zip(reduction) {
-            let is_int = evidence.space().columns[column].kind == ColumnKind::Int;
-            let ty = if is_int { Type::Int } else { Type::list(Type::Int) };
-            for (row, value) in rows.iter_mut().zip(values(evidence, text, &ty, shown, budget)?) {
+        for (&column, reduced) in self.arguments.iter().zip(reduction) {
+            for (row, value) in rows.iter_mut().zip(values(evidence, reduced, shown, budget)?) {
                 *row = row.take().zip(value).map(|(mut row, value)| {
                     row[column] = value;
                     row
@@ -128,23 +122,12 @@ impl Recurrence {
     }
 
     /// The formula that calls the helper with this `body`, or the body if it has no look-up.
-    pub fn close(&self, body: Draft, evidence: &Evidence) -> Draft {
-        if !body.text.contains(&format!("{}(", self.name)) {
+    pub fn close(&self, mut body: Fragment) -> Fragment {
+        if !body.is_recursive() {
             return body;
         }
-        let call = format!("{}({})", self.name, self.names.join(", "));
-        let with_body = |text: &str| {
-            let defs = body.defs.iter().cloned().chain([format!("def {call} = {text}")]);
-            Draft { text: call.clone(), defs: defs.collect() }
-        };
-        let draft = with_body(&body.text);
-        let tidy = draft.formula(evidence).and_then(|formula| {
-            let helper = formula.helpers().iter().find(|helper| *helper.name == self.name)?;
-            let mut body = helper.body.clone();
-            drop_indicators(&mut body);
-            Some(with_body(&body.to_string()))
-        });
-        tidy.unwrap_or(draft)
+        drop_indicators(&mut body.expr);
+        body.define(&self.name, &self.names).applied(self.names.clone())
     }
 }
 
@@ -169,71 +152,83 @@ fn drop_indicators(expr: &mut Expr) {
     };
     match (holds(yes), holds(no)) {
         (Some(true), Some(false)) => *expr = (**condition).clone(),
-        (Some(false), Some(true)) => {
-            *expr = Expr::new(ExprKind::Not(condition.clone()), Type::Bool)
-        }
+        (Some(false), Some(true)) => *expr = !(**condition).clone(),
         _ => {}
     }
 }
 
-fn list_reductions(names: &[String], at: usize, v: &str) -> Vec<Vec<String>> {
+fn list_reductions(names: &[Expr], at: usize, v: &str) -> Vec<Vec<Expr>> {
     let list = &names[at];
-    let halves = format!("[{v} / 2 for {v} in {list}]");
-    let by_gcd = format!("[{v} / gcd({list}) for {v} in {list}]");
-    let both = format!("[{v} / 2 / gcd({halves}) for {v} in {list}]");
+    let each = |change: &dyn Fn(Expr) -> Expr| {
+        Expr::comprehension(change(Expr::named(v, Type::Int)), vec![for_each(v, list.clone())])
+    };
+    let gcd = |list: &Expr| Builtin::GcdOf.call([list.clone()]);
+    let halves = each(&|v| v / 2);
+    let (by_gcd, both) = (each(&|v| v / gcd(list)), each(&|v| v / 2 / gcd(&halves)));
     [halves, by_gcd, both]
         .map(|reduced| [&names[..at], &[reduced], &names[at + 1..]].concat())
         .into()
 }
 
-fn integer_reductions(evidence: &Evidence, names: &[String]) -> Vec<Vec<String>> {
-    let with = |index: usize, text: String| {
+fn integer_reductions(evidence: &Evidence, names: &[Expr]) -> Vec<Vec<Expr>> {
+    let with = |index: usize, reduced: Expr| {
         let mut reduction = names.to_vec();
-        reduction[index] = text;
+        reduction[index] = reduced;
         reduction
     };
     let mut reductions = Vec::new();
-    for (x, divisor) in shares(evidence) {
+    for (x, divisor) in shares(evidence, names) {
+        let (name, quotient) = (&names[x], &names[x] / &divisor);
         // One more than a move can take; and as many such steps as keep the quotient.
-        let step = format!("({x} / {divisor} + 1)");
-        let jump = format!("{x} - max(1, ({x} % {divisor} + {x} / {divisor}) / {step}) * {step}");
-        let single = format!("{x} - {x} / {divisor} - 1");
-        let reduced = if divisor.parse::<u64>().is_ok() { single } else { jump };
+        let step = &quotient + 1;
+        let steps = Builtin::Max.call([1.into(), (name % &divisor + &quotient) / &step]);
+        let is_constant = divisor.as_number().is_some();
         reductions
-            .extend(names.iter().position(|name| *name == x).map(|index| with(index, reduced)));
+            .push(with(x, if is_constant { name - quotient - 1 } else { name - steps * step }));
     }
     if let [a, b] = names {
-        reductions.push(vec![format!("{b} % {a}"), a.clone()]);
-        reductions.push(vec![b.clone(), format!("{a} % {b}")]);
-        reductions.push([a, b].map(|x| format!("{x} / gcd({a}, {b})")).into());
+        reductions.push(vec![b % a, a.clone()]);
+        reductions.push(vec![b.clone(), a % b]);
+        reductions.push([a, b].map(|x| x / Builtin::Gcd.call([a.clone(), b.clone()])).into());
     }
-    reductions.push(names.iter().map(|x| format!("{x} / 2")).collect());
+    reductions.push(names.iter().map(|x| x / 2).collect());
     let space = evidence.space();
-    let params = space.columns.iter().filter(|c| c.is_param && c.kind == ColumnKind::Int);
+    let is_param =
+        |&i: &usize| space.columns[i].is_param && space.columns[i].kind == ColumnKind::Int;
+    let params = (0..space.columns.len()).filter(is_param).map(|i| variable(evidence, i));
     let small = evidence.generator.landmarks.iter().filter(|&c| (3.into()..=10.into()).contains(c));
-    let divisors = ["2".to_owned()].into_iter().chain(small.map(ToString::to_string));
+    let divisors = [Expr::from(2)].into_iter().chain(small.cloned().map(Expr::from));
     // A round is two moves, and each may double a number.
-    let round = ["4".to_owned()];
-    for divisor in divisors.chain(params.map(|param| param.name.clone())).chain(round) {
+    let round = [Expr::from(4)];
+    for divisor in divisors.chain(params).chain(round) {
         let others = names.iter().enumerate().filter(|(_, x)| **x != divisor);
-        reductions.extend(others.map(|(index, x)| with(index, format!("{x} / {divisor}"))));
+        reductions.extend(others.map(|(index, x)| with(index, x / &divisor)));
     }
     reductions
 }
 
-/// The variables `x` and divisors `k` for which a move ranges up to `x / k`.
-fn shares(evidence: &Evidence) -> Vec<(String, String)> {
-    let clauses = evidence.rules().moves.iter().flat_map(|rule| &rule.clauses);
+/// The places in `names` of the variables `x`, and the divisors `k`, for which a move ranges up to
+/// `x / k`. A field stands for the game's variable of the same name.
+fn shares(evidence: &Evidence, names: &[Expr]) -> Vec<(usize, Expr)> {
+    let rules = evidence.rules();
+    let in_columns = |expr: &Expr| {
+        expr.substitute(0, |slot| {
+            let Slot::Global(global) = slot else { return None };
+            let mut columns = evidence.space().columns.iter();
+            let column = columns.position(|column| *column.name == *rules.variables[global].name);
+            Some(variable(evidence, column?))
+        })
+    };
+    let clauses = rules.moves.iter().flat_map(|rule| &rule.clauses);
     let ends = clauses.filter_map(|clause| match clause {
         Clause::For(_, Domain::Range { to, .. }) => Some(to),
         _ => None,
     });
-    let share = |expr: &Expr| match &expr.kind {
-        ExprKind::Arith(ArithOp::Div, x, k) if k.children().is_empty() => {
-            Some((x.to_string(), k.to_string()))
-        }
-        ExprKind::Arith(ArithOp::Div, x, k) => Some((x.to_string(), format!("({k})"))),
-        _ => None,
+    let share = |expr: &Expr| {
+        let ExprKind::Arith(ArithOp::Div, x, k) = &expr.kind else { return None };
+        let is_local = |part: &Expr| matches!(part.kind, ExprKind::Var(_, Slot::Local(_)));
+        let x = (!expr.walk().any(is_local)).then(|| in_columns(x))?;
+        Some((names.iter().position(|name| *name == x)?, in_columns(k)))
     };
     ends.flat_map(Expr::walk).filter_map(share).collect()
 }

@@ -5,14 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use mexer_lang::{Budget, Fuel, Int, Type, Value};
+use mexer_lang::{Budget, Builtin, CompareOp, Expr, Fuel, Int, Value};
 
-use super::Draft;
-use super::draft::values;
-use super::fit::{Step, Style, View, fit, verified};
+use super::columns::{values, variable};
+use super::fit::{Body, Style, View, fit, verified};
 use super::patch::fit_patched;
 use crate::Miss;
 use crate::evidence::Evidence;
+use crate::fragment::{Fragment, negated};
 use crate::search::{ColumnKind, Effort};
 
 /// How many conditions may be nested.
@@ -26,18 +26,22 @@ const STATE_VALUES: i64 = 4;
 /// A step starts no search after this much work, plus a quarter of that of the steps before it.
 const STEP: Fuel = Fuel::millis(30);
 
-/// A condition and its negation.
+/// A condition that divides the examples.
 #[derive(Clone, Debug)]
 struct Split {
-    sides: [String; 2],
+    condition: Expr,
     /// Whether no move changes it, so that each side is a game of its own.
     closed: bool,
+    place: usize,
 }
+
+/// The place of a split in the list of all, and whether its condition holds.
+type Side = (usize, bool);
 
 /// The outcome of each search so far, by the conditions that select its examples.
 #[derive(Default)]
 pub(super) struct Regimes {
-    fitted: BTreeMap<Vec<String>, Attempts>,
+    fitted: BTreeMap<Vec<Side>, Attempts>,
     /// The work of all steps so far.
     spent: Fuel,
     /// The work of the searches of this step.
@@ -59,13 +63,13 @@ impl From<Miss> for Stop {
 
 #[derive(Default)]
 struct Attempts {
-    found: Option<Draft>,
+    found: Option<Fragment>,
     failed: Vec<Style>,
 }
 
 /// The examples that meet some conditions.
 struct Region {
-    conditions: Vec<String>,
+    conditions: Vec<Side>,
     among: Vec<usize>,
 }
 
@@ -77,11 +81,11 @@ impl Regimes {
         evidence: &mut Evidence,
         style: Style,
         budget: &Budget,
-    ) -> Result<Option<Vec<Draft>>, Miss> {
+    ) -> Result<Option<Vec<Fragment>>, Miss> {
         let mut splits = splits(evidence);
         splits.retain(|split| split.closed || style.view == View::Plain);
         splits.truncate(match style.effort {
-            Effort::Glance => 24,
+            Effort::Minimal => 24,
             Effort::Quick => 10,
             _ => 4,
         });
@@ -101,20 +105,20 @@ impl Regimes {
         splits: &[Split],
         style: Style,
         budget: &Budget,
-    ) -> Result<Option<Draft>, Stop> {
+    ) -> Result<Option<Fragment>, Stop> {
         let mut peels = Vec::new();
         for split in splits {
             let Some([yes, no]) = region.cut(evidence, split, budget)? else { continue };
-            let [condition, opposite] = split.sides.each_ref().map(String::as_str);
+            let condition = &split.condition;
             match (
                 self.side(evidence, &yes, style, budget)?,
                 self.side(evidence, &no, style, budget)?,
             ) {
                 (Some(yes), Some(no)) => {
-                    return Ok(Some(Draft::either((condition, opposite), &yes, &no)));
+                    return Ok(Some(Fragment::either(condition, &yes, &no)));
                 }
-                (Some(draft), None) => peels.push(((condition, opposite), draft, no)),
-                (None, Some(draft)) => peels.push(((opposite, condition), draft, yes)),
+                (Some(fragment), None) => peels.push((condition.clone(), fragment, no)),
+                (None, Some(fragment)) => peels.push((negated(condition.clone()), fragment, yes)),
                 (None, None) => {}
             }
         }
@@ -122,11 +126,11 @@ impl Regimes {
             return Ok(None);
         }
         peels.sort_by_key(|(.., rest)| rest.among.len());
-        for (sides, draft, rest) in
+        for (condition, fragment, rest) in
             peels.iter().take(if region.conditions.is_empty() { BRANCHES } else { 1 })
         {
             if let Some(other) = self.divide(evidence, rest, splits, style, budget)? {
-                return Ok(Some(Draft::either(*sides, draft, &other)));
+                return Ok(Some(Fragment::either(condition, fragment, &other)));
             }
         }
         Ok(None)
@@ -139,23 +143,23 @@ impl Regimes {
         region: &Region,
         style: Style,
         budget: &Budget,
-    ) -> Result<Option<Draft>, Stop> {
+    ) -> Result<Option<Fragment>, Stop> {
         let attempts = self.fitted.entry(region.conditions.clone()).or_default();
-        if let Some(draft) = attempts.found.clone() {
+        if let Some(fragment) = attempts.found.clone() {
             attempts.found =
-                verified(evidence, Step { draft, recurrence: None }, &region.among, budget)?;
+                verified(evidence, Body { fragment, recurrence: None }, &region.among, budget)?;
         }
         if attempts.found.is_none() && !attempts.failed.contains(&style) {
             if self.searched > STEP + self.spent / 4 {
                 return Err(Stop::Later);
             }
             let before = budget.spent();
-            let mut drafts = fit(evidence, &region.among, style, budget)?;
-            if drafts.is_empty() && style.view == View::Recursive {
-                drafts = fit_patched(evidence, &region.among, style, budget)?;
+            let mut fragments = fit(evidence, &region.among, style, budget)?;
+            if fragments.is_empty() && style.view == View::Recursive {
+                fragments = fit_patched(evidence, &region.among, style, budget)?;
             }
             self.searched = self.searched + (budget.spent() - before);
-            attempts.found = drafts.into_iter().next();
+            attempts.found = fragments.into_iter().next();
             attempts.failed.extend(attempts.found.is_none().then_some(style));
         }
         Ok(attempts.found.clone())
@@ -170,12 +174,12 @@ impl Region {
         split: &Split,
         budget: &Budget,
     ) -> Result<Option<[Self; 2]>, Miss> {
-        let mut sides = split.sides.clone().map(|side| {
-            let mut conditions = [self.conditions.clone(), vec![side]].concat();
+        let mut sides = [true, false].map(|holds| {
+            let mut conditions = [self.conditions.clone(), vec![(split.place, holds)]].concat();
             conditions.sort();
             Self { conditions, among: Vec::new() }
         });
-        let truths = values(evidence, &split.sides[0], &Type::Bool, &self.among, budget)?;
+        let truths = values(evidence, &split.condition, &self.among, budget)?;
         for (truth, &index) in truths.iter().zip(&self.among) {
             let Some(Value::Bool(truth)) = truth else { return Ok(None) };
             sides[usize::from(!truth)].among.push(index);
@@ -188,26 +192,27 @@ impl Region {
 fn splits(evidence: &Evidence) -> Vec<Split> {
     let space = evidence.space();
     let mut ranked = Vec::new();
-    let mut add = |rank: u8, closed, left: String, (op, opposite): (&str, &str), right: String| {
-        let sides = [op, opposite].map(|op| format!("{left} {op} {right}"));
-        ranked.push((rank, Split { sides, closed }));
+    let mut add = |rank: u8, closed, condition| {
+        ranked.push((rank, Split { condition, closed, place: ranked.len() }));
     };
-    let (equal, less) = (("==", "!="), ("<", ">="));
-    let mut integers: Vec<(String, bool)> = Vec::new();
+    let less = |a: &Expr, b: Expr| a.clone().compare(CompareOp::Lt, b);
+    // Each with whether it is a param, and whether it is a length.
+    let mut integers: Vec<(Expr, bool, bool)> = Vec::new();
     for (index, (column, bounds)) in space.columns.iter().zip(&space.bounds.fields).enumerate() {
-        let (name, param) = (&column.name, column.is_param);
+        let (name, param) = (variable(evidence, index), column.is_param);
+        let is_length = column.kind != ColumnKind::Int;
         if space.counters.contains(&index) || evidence.generator.is_length[index] {
             continue;
         }
         let (term, range) = match column.kind {
-            ColumnKind::Int => (name.clone(), &bounds.value),
-            _ => (format!("len({name})"), &bounds.length),
+            ColumnKind::Int => (name, &bounds.value),
+            _ => (Builtin::Len.call([name]), &bounds.length),
         };
         let least = range.clamp(Int::ZERO);
         let span = range.greatest().and_then(|greatest| (greatest - &least).to_i64());
         if let Some(span) = span.filter(|&span| span < STATE_VALUES) {
             for offset in 0..if span == 1 { 1 } else { span + 1 } {
-                add(0, param, term.clone(), equal, (&least + &offset.into()).to_string());
+                add(0, param, term.clone().equals(&least + &offset.into()));
             }
             continue;
         }
@@ -218,25 +223,25 @@ fn splits(evidence: &Evidence) -> Vec<Split> {
         } else {
             3
         };
-        add(rank, param, format!("{term} % 2"), equal, "0".into());
-        add(rank, param, term.clone(), equal, least.to_string());
-        add(rank + 1, param, format!("{term} % 3"), equal, "0".into());
-        add(rank + 3, param, term.clone(), equal, (&least + &Int::ONE).to_string());
-        for &(ref other, other_param) in &integers {
+        add(rank, param, (&term % 2).equals(0));
+        add(rank, param, term.clone().equals(least.clone()));
+        add(rank + 1, param, (&term % 3).equals(0));
+        add(rank + 3, param, term.clone().equals(&least + &Int::ONE));
+        for &(ref other, other_param, other_is_length) in &integers {
             let (closed, rank) = (param && other_param, if param && other_param { 2 } else { 5 });
             // A length and a number: often how many turns there are, and who has the last.
-            let counts_turns = (column.kind == ColumnKind::Int) == other.starts_with("len(");
+            let counts_turns = is_length != other_is_length;
             if counts_turns {
-                add(0, closed, format!("({term} - {other}) % 2"), equal, "0".into());
+                add(0, closed, ((&term - other) % 2).equals(0));
             }
-            add(rank, closed, other.into(), less, term.clone());
-            add(if counts_turns { 0 } else { rank }, closed, other.into(), equal, term.clone());
+            add(rank, closed, less(other, term.clone()));
+            add(if counts_turns { 0 } else { rank }, closed, other.clone().equals(&term));
             if closed {
-                add(rank, closed, other.into(), less, format!("2 * {term}"));
-                add(rank, closed, term.clone(), less, format!("2 * {other}"));
+                add(rank, closed, less(other, Expr::from(2) * &term));
+                add(rank, closed, less(&term, Expr::from(2) * other));
             }
         }
-        integers.push((term, param));
+        integers.push((term, param, is_length));
     }
     ranked.sort_by_key(|&(rank, _)| rank);
     ranked.into_iter().map(|(_, split)| split).collect()

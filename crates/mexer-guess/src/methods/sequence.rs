@@ -3,15 +3,15 @@
 
 use std::collections::BTreeMap;
 
-use mexer_lang::{Budget, Fuel, Int, Value};
+use mexer_lang::{Budget, CompareOp, Expr, Fuel, Int, Value};
 
-use super::Draft;
+use super::columns::{helper_name, variable};
+use super::lookup::{LONGEST_TABLE, literal, table};
 use crate::evidence::{Evidence, Label};
+use crate::fragment::{Fragment, recursive_call, shifted};
 use crate::search::ColumnKind;
 use crate::{Miss, Target};
 
-/// The most labels that a formula lists.
-const LONGEST_TABLE: usize = 200;
 /// The largest factor of stretching.
 const MOST_STRETCH: i64 = 40;
 /// The work of trying every stretch, most of which fail at once.
@@ -20,23 +20,21 @@ const SCAN: Fuel = Fuel(200_000);
 /// The labels of consecutive values of the only variable.
 struct Line {
     target: Target,
-    name: String,
+    variable: Expr,
     first: i64,
     labels: Vec<Label>,
 }
 
 /// The formulas that the sequence suggests, if the rows are one integer.
-pub(super) fn drafts(evidence: &mut Evidence, budget: &Budget) -> Result<Vec<Draft>, Miss> {
+pub(super) fn guesses(evidence: &mut Evidence, budget: &Budget) -> Result<Vec<Fragment>, Miss> {
     let Some(line) = Line::of(evidence, budget)? else { return Ok(Vec::new()) };
     budget.spend(SCAN + Fuel(100).times(line.labels.len()))?;
-    let name =
-        evidence.rules().fresh_name(if line.target == Target::Grundy { "g" } else { "lost" });
-    Ok(line.periodic().into_iter().chain(line.stretched(&name)).collect())
+    Ok(line.periodic().into_iter().chain(line.stretched(&helper_name(evidence))).collect())
 }
 
-/// The formula in `name` for labels of 0, 1, 2 and so on, if they repeat.
-pub(super) fn periodic(target: Target, name: &str, labels: &[Label]) -> Option<Draft> {
-    Line { target, name: name.into(), first: 0, labels: labels.to_vec() }.periodic()
+/// The formula in `variable` for labels of 0, 1, 2 and so on, if they repeat.
+pub(super) fn periodic(target: Target, variable: &Expr, labels: &[Label]) -> Option<Fragment> {
+    Line { target, variable: variable.clone(), first: 0, labels: labels.to_vec() }.periodic()
 }
 
 /// The only column that matters, if there is just one and it is an integer.
@@ -54,7 +52,7 @@ impl Line {
         };
         let first = space.bounds.fields[column].value.clamp(Int::ZERO).to_i64();
         let Some(first) = first.filter(|&n| n < 1 << 32) else { return Ok(None) };
-        let name = space.columns[column].name.clone();
+        let variable = variable(evidence, column);
         let (end, mut labels) = (evidence.oracle.work() + evidence.round_work(), Vec::new());
         for n in first..first + (128 << evidence.rounds) {
             let mut row = vec![Value::int(1); width];
@@ -70,7 +68,7 @@ impl Line {
             evidence.examples[index].seen = true;
             labels.push(evidence.examples[index].label);
         }
-        Ok(Some(Self { target: evidence.target, name, first, labels }))
+        Ok(Some(Self { target: evidence.target, variable, first, labels }))
     }
 
     fn get(&self, n: i64) -> Option<Label> {
@@ -88,17 +86,20 @@ impl Line {
     }
 
     /// `rest` from `start` on, and a table before it.
-    fn after_table(&self, start: i64, rest: String) -> Draft {
-        let name = &self.name;
+    fn after_table(&self, start: i64, rest: Expr) -> Fragment {
         if start == self.first {
-            return Draft::new(rest);
+            return rest.into();
         }
         let before = (self.first..start).zip(self.labels.iter().copied()).collect();
-        let sides = (&*format!("{name} < {start}"), &*format!("{name} >= {start}"));
-        Draft::either(sides, &Draft::new(table(self.target, name, &before)), &Draft::new(rest))
+        let is_early = self.variable.clone().compare(CompareOp::Lt, start);
+        Fragment::either(
+            &is_early,
+            &table(self.target, &self.variable, &before).into(),
+            &rest.into(),
+        )
     }
 
-    fn periodic(&self) -> Option<Draft> {
+    fn periodic(&self) -> Option<Fragment> {
         let length = self.labels.len() as i64;
         let fits = |period: i64| {
             let start = self.start_of(|n| n - period) - period;
@@ -107,88 +108,35 @@ impl Line {
         let (start, period) = (1..=length / 3).find_map(fits)?;
         let cycle: BTreeMap<_, _> =
             (start..start + period).filter_map(|n| Some((n % period, self.get(n)?))).collect();
-        let rest = table(self.target, &format!("{} % {period}", self.name), &cycle);
+        let rest = table(self.target, &(&self.variable % period), &cycle);
         let odd_ones =
             (self.first..start).filter(|&n| self.get(n) != cycle.get(&(n % period)).copied());
         let odd_ones: Vec<_> = odd_ones.collect();
-        let draft = match odd_ones.first() {
+        let fragment = match odd_ones.first() {
             Some(&one) if odd_ones.iter().all(|&n| self.get(n) == self.get(one)) => {
-                let sides = ["in", "not in"].map(|op| format!("{} {op} {odd_ones:?}", self.name));
-                let exception = Draft::new(literal(self.target, self.get(one)?));
-                Draft::either((&sides[0], &sides[1]), &exception, &Draft::new(rest))
+                let is_odd_one = self.variable.clone().compare(CompareOp::In, Expr::list(odd_ones));
+                let exception = literal(self.target, self.get(one)?);
+                Fragment::either(&is_odd_one, &exception.into(), &rest.into())
             }
             _ => self.after_table(start, rest),
         };
-        (draft.length() <= 4 * LONGEST_TABLE).then_some(draft)
+        (fragment.length() <= 4 * LONGEST_TABLE).then_some(fragment)
     }
 
     /// `f(n) = f((n + c) / p)`: zones that grow by a factor, as where moves multiply.
-    fn stretched(&self, helper: &str) -> Option<Draft> {
+    fn stretched(&self, helper: &str) -> Option<Fragment> {
         let changes =
             |from: i64| (from..self.end() - 1).filter(|&n| self.get(n) != self.get(n + 1)).count();
         let pairs = (2..=MOST_STRETCH).flat_map(|p| (-2 * p..=2 * p).map(move |c| (p, c)));
         let starts = pairs.map(|(p, c)| (self.start_of(|n| (n + c).div_euclid(p)), p, c.abs(), c));
         let (start, p, _, c) =
             starts.filter(|&(start, ..)| start <= self.end() / 8 && changes(start) >= 2).min()?;
-        let name = &self.name;
-        let shifted = match c {
-            0 => name.clone(),
-            _ => format!("({name} {} {})", if c < 0 { '-' } else { '+' }, c.abs()),
-        };
+        let n = &self.variable;
         let before = (self.first..start).zip(self.labels.iter().copied()).collect();
-        let base = table(self.target, name, &before);
-        let def = format!(
-            "def {helper}({name}) = if {name} < {start} then ({base}) else {helper}({shifted} / {p})"
-        );
-        (def.len() <= LONGEST_TABLE)
-            .then(|| Draft { text: format!("{helper}({name})"), defs: vec![def] })
+        let again = recursive_call(vec![shifted(n.clone(), c) / p], self.target.ty());
+        let is_early = n.clone().compare(CompareOp::Lt, start);
+        let body = Fragment::from(is_early.choose(table(self.target, n, &before), again));
+        let fragment = body.define(helper, std::slice::from_ref(n)).applied(vec![n.clone()]);
+        (fragment.length() <= LONGEST_TABLE).then_some(fragment)
     }
-}
-
-fn literal(target: Target, label: Label) -> String {
-    if target == Target::Grundy { label.to_string() } else { (label == 1).to_string() }
-}
-
-/// The shortest way to write a function of `term` that takes these values, and any others between.
-pub(super) fn table(target: Target, term: &str, labels: &BTreeMap<i64, Label>) -> String {
-    let mut runs: Vec<(i64, Label)> = labels.iter().map(|(&n, &label)| (n, label)).collect();
-    runs.dedup_by_key(|(_, label)| *label);
-    let mut forms = vec![by_runs(target, term, &runs)];
-    if target == Target::Grundy {
-        let last = labels.keys().last().copied().filter(|&last| last < LONGEST_TABLE as i64);
-        let all = last.map(|last| {
-            (0..=last).map(|n| labels.get(&n).copied().unwrap_or(0)).collect::<Vec<_>>()
-        });
-        forms.extend(all.map(|all| format!("{all:?}[{term}]")));
-    } else {
-        for (label, one, many) in [(1, "==", "in"), (0, "!=", "not in")] {
-            let members: Vec<_> = labels.keys().filter(|n| labels[n] == label).collect();
-            match members[..] {
-                [] => {}
-                [only] => forms.push(format!("{term} {one} {only}")),
-                _ => forms.push(format!("{term} {many} {members:?}")),
-            }
-        }
-    }
-    forms.into_iter().min_by_key(String::len).unwrap_or_default()
-}
-
-/// A function of `term` that is constant from each of these starts to the next.
-pub(super) fn by_runs(target: Target, term: &str, runs: &[(i64, Label)]) -> String {
-    let last = literal(target, runs.last().map_or(0, |&(_, label)| label));
-    if runs.len() <= 1 {
-        return last;
-    }
-    if target == Target::Grundy {
-        let cases = runs
-            .windows(2)
-            .map(|pair| format!("if {term} < {} then {} else ", pair[1].0, pair[0].1));
-        return cases.chain([last]).collect();
-    }
-    let zone = |i: usize| {
-        let from = if i > 0 { format!("{} <= ", runs[i].0) } else { String::new() };
-        let to = runs.get(i + 1).map(|next| format!(" < {}", next.0)).unwrap_or_default();
-        format!("{from}{term}{to}")
-    };
-    (0..runs.len()).filter(|&i| runs[i].1 == 1).map(zone).collect::<Vec<_>>().join(" or ")
 }

@@ -93,7 +93,7 @@ fn is_useful(op: Binary, constant: Option<i64>) -> bool {
     }
 }
 
-enum Recipe {
+enum Production {
     Seed(Entry),
     Unary(Unary, usize),
     Binary(Binary, usize, usize),
@@ -156,25 +156,25 @@ impl Bank {
         let mut seeds = seeds.into_iter().peekable();
         let (mut left, mut digests) = (limits.tried, Vec::new());
         for cost in 0..=limits.cost {
-            let derived = bank.recipes(cost, left, limits.least_role);
+            let derived = bank.productions(cost, left, limits.least_role);
             left -= derived.len();
             let due = std::iter::from_fn(|| seeds.next_if(|seed| seed.cost <= cost));
-            let mut recipes = due.map(Recipe::Seed).chain(derived).peekable();
+            let mut productions = due.map(Production::Seed).chain(derived).peekable();
             bank.levels.push(Default::default());
-            while recipes.peek().is_some() {
-                let batch: Vec<Recipe> = recipes.by_ref().take(batch_size).collect();
+            while productions.peek().is_some() {
+                let batch: Vec<Production> = productions.by_ref().take(batch_size).collect();
                 budget.spend((TERM + VALUE.times(width)).times(batch.len()))?;
                 let keeps = bank.entries.len() < limits.kept;
-                let cook = |at: usize| {
-                    let (hash, entry) = bank.cook(&batch[at], cost)?;
+                let evaluate = |at: usize| {
+                    let (hash, entry) = bank.evaluate(&batch[at], cost)?;
                     Some((hash, digest(&entry, keeps), keeps.then_some(entry)))
                 };
-                // One batch is collected while the next is cooked.
-                let ((), cooked): ((), Vec<_>) = rayon::join(
+                // One batch is collected while the next is evaluated.
+                let ((), evaluated): ((), Vec<_>) = rayon::join(
                     || digests.drain(..).for_each(&mut *collect),
-                    || parallel::map(batch.len(), 32, &cook),
+                    || parallel::map(batch.len(), 32, &evaluate),
                 );
-                for (hash, digested, entry) in cooked.into_iter().flatten() {
+                for (hash, digested, entry) in evaluated.into_iter().flatten() {
                     if bank.seen.insert(hash) {
                         digests.push(digested);
                         bank.keep(entry);
@@ -206,17 +206,17 @@ impl Bank {
     }
 
     /// The first `most` ways to build a term of this cost from kept terms.
-    fn recipes(&self, cost: u32, most: usize, least_role: Role) -> Vec<Recipe> {
-        let mut recipes = Vec::new();
+    fn productions(&self, cost: u32, most: usize, least_role: Role) -> Vec<Production> {
+        let mut productions = Vec::new();
         for (op, own) in UNARY {
             for (role, extra) in [(Role::Varying, 0), (Role::Param, 2)]
                 .into_iter()
                 .filter(|(role, _)| *role >= least_role)
             {
-                recipes.extend(
+                productions.extend(
                     self.level(cost.checked_sub(own + extra), role)
                         .iter()
-                        .map(|&a| Recipe::Unary(op, a)),
+                        .map(|&a| Production::Unary(op, a)),
                 );
             }
         }
@@ -225,16 +225,16 @@ impl Bank {
             for &(left, right) in
                 roles.as_flattened().iter().filter(|(left, right)| *left.max(right) >= least_role)
             {
-                let room = most.saturating_sub(recipes.len());
-                recipes.extend(
+                let room = most.saturating_sub(productions.len());
+                productions.extend(
                     self.pairs(op, (left, right), cost)
                         .take(room)
-                        .map(|(a, b)| Recipe::Binary(op, a, b)),
+                        .map(|(a, b)| Production::Binary(op, a, b)),
                 );
             }
         }
-        recipes.truncate(most);
-        recipes
+        productions.truncate(most);
+        productions
     }
 
     fn pairs(
@@ -254,15 +254,17 @@ impl Bank {
         all.filter(move |&(a, b)| if unordered { a < b } else { a != b })
     }
 
-    /// The term of a recipe with the hash of its values, unless it is dull or not new.
-    fn cook(&self, recipe: &Recipe, cost: u32) -> Option<(u64, Entry)> {
+    /// The term of a production with the hash of its values, unless it is dull or not new.
+    fn evaluate(&self, production: &Production, cost: u32) -> Option<(u64, Entry)> {
         let is_new = |values: &[i64], role| {
             let hash = (role == Role::Constant || varies(values)).then(|| fingerprint(values));
             hash.filter(|hash| !self.seen.contains(hash))
         };
-        match *recipe {
-            Recipe::Seed(ref entry) => Some((is_new(&entry.values, entry.role)?, entry.clone())),
-            Recipe::Unary(op, a) => {
+        match *production {
+            Production::Seed(ref entry) => {
+                Some((is_new(&entry.values, entry.role)?, entry.clone()))
+            }
+            Production::Unary(op, a) => {
                 let Entry { term, role, values, .. } = &self.entries[a];
                 let values = op.apply(values);
                 Some((
@@ -270,7 +272,7 @@ impl Bank {
                     Entry { term: term.unary(op), cost, role: *role, values },
                 ))
             }
-            Recipe::Binary(op, a, b) => {
+            Production::Binary(op, a, b) => {
                 let (a, b) = (&self.entries[a], &self.entries[b]);
                 let (role, values) = (a.role.max(b.role), op.apply(&a.values, &b.values));
                 let hash = is_new(&values, role)?;

@@ -9,18 +9,18 @@ use mexer_lang::{Budget, Exhausted, Fuel};
 use rustc_hash::FxHashSet;
 
 use super::fit::Fitter;
+use super::index::{Item, TermIndex};
 use super::leaves::Priced;
 use super::mask::Mask;
 use super::parallel;
 use super::plan::Beam;
+use super::pool::Pool;
 use super::sample::Sample;
-use super::shelf::{Item, Shelf};
-use super::stock::Stock;
 use super::term::Term;
 
 const SHARES: [f32; 3] = [0.2, 0.06, 0.7];
 /// How many answers that are mostly right get a scan of all guards.
-const HOPES: usize = 4;
+const NEAR_MISSES: usize = 4;
 /// How many guards of one answer are weighed.
 const GUARDS_WEIGHED: usize = 1500;
 /// Lists that cost this much more than the best one are still of interest.
@@ -132,23 +132,23 @@ struct Expansion<'a> {
     extensions: Vec<Extension<'a>>,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct BeamSearch<'a> {
     sample: &'a Sample,
-    enumerated: &'a Stock,
+    enumerated: &'a Pool,
     fitter: &'a Fitter<'a>,
-    constants: Shelf,
-    fitted: Stock,
+    constants: TermIndex,
+    fitted: Pool,
     known: FxHashSet<Term>,
     beam: Beam,
     /// The highest cost of a list.
     limit: u32,
 }
 
-impl<'a> Search<'a> {
+impl<'a> BeamSearch<'a> {
     pub(super) fn new(fitter: &'a Fitter<'a>, beam: Beam, limit: u32) -> Self {
-        let Fitter { sample, stock: enumerated, .. } = *fitter;
+        let Fitter { sample, pool: enumerated, .. } = *fitter;
         let (constants, fitted, known) =
-            (Stock::constants(sample), Stock::default(), FxHashSet::default());
+            (Pool::constants(sample), Pool::default(), FxHashSet::default());
         Self { sample, enumerated, fitter, constants, fitted, known, beam, limit }
     }
 
@@ -197,13 +197,13 @@ impl<'a> Search<'a> {
         let answers = &self.enumerated.answers;
         let enumerated = answers.avoiding(rows, answers.affordable(most).min(count)).next();
         let others =
-            [&self.constants, &self.fitted.answers].map(|shelf| shelf.avoiding(rows, usize::MAX));
+            [&self.constants, &self.fitted.answers].map(|terms| terms.avoiding(rows, usize::MAX));
         let all = others.into_iter().flatten().chain(enumerated);
         all.filter(|answer| answer.cost() <= most).min_by_key(|answer| answer.cost())
     }
 
     /// The answers that come nearest on these rows, with their cost and errors in bits, best first.
-    fn hopes(&self, rows: Mask, most: u32, budget: &Budget) -> Vec<(f32, Item<'_>)> {
+    fn near_misses(&self, rows: Mask, most: u32, budget: &Budget) -> Vec<(f32, Item<'_>)> {
         let answers = &self.enumerated.answers;
         let count = if self.sample.is_bool { 100 } else { 400 } * self.beam.guards.max(16);
         let count = answers.affordable(most).min(count);
@@ -219,11 +219,11 @@ impl<'a> Search<'a> {
                     let wrong = answer.rows() & rows;
                     let bits = 2.0 * answer.cost() as f32 + self.sample.mending(wrong.len(), size);
                     let place = best.partition_point(|held| held.0 <= bits);
-                    if place < HOPES
+                    if place < NEAR_MISSES
                         && best[..place].iter().all(|held| held.1.rows() & rows != wrong)
                     {
                         best.insert(place, (bits, answer));
-                        best.truncate(HOPES);
+                        best.truncate(NEAR_MISSES);
                     }
                 }
             },
@@ -238,13 +238,13 @@ impl<'a> Search<'a> {
         budget: &Budget,
     ) -> Result<Expansion<'s>, Exhausted> {
         let (rest, room) = (list.rest, self.limit.saturating_sub(list.cost));
-        let doubt = self.sample.doubt(rest);
+        let entropy = self.sample.entropy(rest);
         // A formula that is longer than the labels that it explains is a coincidence.
-        let worth = |doubt: f32| room.min(doubt as u32 + 8);
+        let worth = |entropy: f32| room.min(entropy as u32 + 8);
         let exact =
-            self.exact_answer(rest, worth(doubt), usize::MAX).map(|answer| list.ended_by(answer));
-        let hopes = self.hopes(rest, worth(doubt), budget);
-        let nearest = hopes
+            self.exact_answer(rest, worth(entropy), usize::MAX).map(|answer| list.ended_by(answer));
+        let near_misses = self.near_misses(rest, worth(entropy), budget);
+        let nearest = near_misses
             .first()
             .map(|&(bits, answer)| (bits + 2.0 * list.cost as f32, list.ended_by(answer)));
         let mut steps = Vec::new();
@@ -253,25 +253,25 @@ impl<'a> Search<'a> {
                 self.constants.items().filter(|label| !(rest - label.rows()).is_empty()).collect();
             constants.sort_by_cached_key(|label| (label.rows() & rest).len());
             constants.truncate(6);
-            constants.extend(hopes.iter().map(|hope| hope.1));
+            constants.extend(near_misses.iter().map(|near| near.1));
             for answer in constants {
-                budget.spend(SCANNED.times(self.enumerated.guards.affordable(worth(doubt))))?;
-                let guards = self.guards_avoiding(answer.rows() & rest, rest, worth(doubt));
+                budget.spend(SCANNED.times(self.enumerated.guards.affordable(worth(entropy))))?;
+                let guards = self.guards_avoiding(answer.rows() & rest, rest, worth(entropy));
                 steps.extend(guards.map(|guard| (guard, answer)));
             }
             let cheap = self.enumerated.guards.items().take(2 * self.beam.guards);
-            for (rank, guard) in cheap.filter(|guard| splits(*guard, rest)).enumerate() {
+            for (rank, guard) in cheap.filter(|guard| guard.splits(rest)).enumerate() {
                 // The costlier the guard, the cheaper its answer must be.
                 let count = self.enumerated.answers.len() / (1 + rank / 6);
                 let rows = guard.rows() & rest;
-                let most = worth(self.sample.doubt(rows) / 2.0);
+                let most = worth(self.sample.entropy(rows) / 2.0);
                 budget.spend(SCANNED.times(self.enumerated.answers.affordable(most).min(count)))?;
                 let answer = self.exact_answer(rows, most, count);
                 steps.extend(answer.map(|answer| (guard, answer)));
             }
         }
         budget.spend(WEIGHED.times(steps.len()))?;
-        let extensions = self.weigh(list, &steps, hopes.first().map(|hope| hope.1));
+        let extensions = self.weigh(list, &steps, near_misses.first().map(|near| near.1));
         Ok(Expansion { exact, nearest, extensions })
     }
 
@@ -285,7 +285,7 @@ impl<'a> Search<'a> {
         let guards = &self.enumerated.guards;
         let enumerated = guards.avoiding(wrong, guards.affordable(most));
         let all = self.fitted.guards.avoiding(wrong, usize::MAX).chain(enumerated);
-        all.take(5 * GUARDS_WEIGHED).filter(move |guard| splits(*guard, rest)).take(GUARDS_WEIGHED)
+        all.take(5 * GUARDS_WEIGHED).filter(move |guard| guard.splits(rest)).take(GUARDS_WEIGHED)
     }
 
     /// Scores the steps, and keeps those that could make it into the beam.
@@ -293,10 +293,10 @@ impl<'a> Search<'a> {
         &self,
         from: &'s Partial,
         steps: &[(Item<'s>, Item<'s>)],
-        hope: Option<Item>,
+        near: Option<Item>,
     ) -> Vec<Extension<'s>> {
-        let (hope_cost, hope_wrong) =
-            hope.map_or((f32::MAX, Mask::default()), |hope| (hope.cost() as f32, hope.rows()));
+        let (near_cost, near_wrong) =
+            near.map_or((f32::MAX, Mask::default()), |near| (near.cost() as f32, near.rows()));
         let mut extensions = Vec::with_capacity(steps.len());
         pulp::Arch::new().dispatch(
             #[inline(always)]
@@ -304,13 +304,13 @@ impl<'a> Search<'a> {
                 for &(guard, answer) in steps {
                     let mut next = Extension { from, guard, answer, scores: [0.0; SHARES.len()] };
                     let (rest, cost) = (next.rest(), (from.cost + next.cost()) as f32);
-                    let doubt = self.sample.doubt(rest);
-                    let errors = self.sample.mending((rest & hope_wrong).len(), rest.len());
+                    let entropy = self.sample.entropy(rest);
+                    let errors = self.sample.mending((rest & near_wrong).len(), rest.len());
                     // Rows that are still unexplained need one more step at least.
                     let left =
                         |bits: f32, share: f32| if bits > 0.0 { 4.0 + share * bits } else { 0.0 };
                     next.scores = SHARES.map(|share| {
-                        cost + left(doubt, share).min(hope_cost + left(errors, share))
+                        cost + left(entropy, share).min(near_cost + left(errors, share))
                     });
                     extensions.push(next);
                 }
@@ -318,11 +318,4 @@ impl<'a> Search<'a> {
         );
         select(&extensions, self.beam.width)
     }
-}
-
-/// Whether the guard has a value on all of `rows`, and is true on some but not all.
-#[inline(always)]
-pub(super) fn splits(guard: Item, rows: Mask) -> bool {
-    let yes = guard.rows() & rows;
-    !yes.is_empty() && yes != rows && (rows - yes - guard.opposite().rows()).is_empty()
 }

@@ -6,8 +6,8 @@ use rustc_hash::FxHashMap;
 use super::plan::Plan;
 use super::round::Round;
 use super::sample::Examples;
-use super::term::{render, tidy};
-use super::{Diagnosis, Effort, Problem};
+use super::term::{lower, tidy};
+use super::{Candidate, Diagnosis, Effort, Problem};
 
 const FEATURES: usize = 3;
 /// A column is irrelevant only if this many rows show it.
@@ -30,23 +30,22 @@ fn fill(diagnosis: &mut Diagnosis, problem: &Problem, budget: &Budget) -> Result
     let plan = Plan { rows: super::mask::Mask::ROWS, cost: 40, ..Plan::of(Effort::Quick) };
     let sample = examples.sample(plan.rows, &[]);
     let round = Round::new(problem, &sample, &plan, &[], budget)?;
-    let telling = round
-        .telling(budget)?
-        .into_iter()
-        .map(|(_, (term, cost))| render(&tidy(&term), cost, problem));
-    let texts = telling.filter(|feature| feature.defs.is_empty()).map(|feature| feature.text);
-    diagnosis.features = texts.take(FEATURES).collect();
+    let terms = round.informative(budget)?.into_iter().map(|(_, (term, _))| tidy(&term));
+    let features = terms.filter_map(|term| lower(&term, problem));
+    let plain = features.filter(|feature| feature.helpers.len() == problem.helpers.len());
+    diagnosis.features = plain.take(FEATURES).map(|feature| feature.to_string()).collect();
     if let Some((_, list)) = round.solve(problem, budget)?.nearest {
         let exceptions = examples.failures(&list.term(), usize::MAX)?;
         if 2 * exceptions.len() <= minority(problem) {
-            diagnosis.nearest = Some(render(&tidy(&list.term()), list.cost, problem));
+            let fragment = lower(&tidy(&list.term()), problem);
+            diagnosis.nearest = fragment.map(|fragment| Candidate { fragment, cost: list.cost });
             diagnosis.exceptions = exceptions;
         }
     }
     for (index, column) in problem.columns.iter().enumerate() {
         budget.spend(Fuel(100).times(problem.rows.len()))?;
         if is_irrelevant(problem, index) {
-            diagnosis.irrelevant.push(column.name.clone());
+            diagnosis.irrelevant.push(column.expr.to_string());
         }
     }
     Ok(())

@@ -7,7 +7,7 @@ use super::round::Round;
 use super::term::{Node, Term};
 
 const FROM_NEAREST: usize = 12;
-const TELLING: usize = 3;
+const INFORMATIVE: usize = 3;
 
 pub(super) struct Hint {
     pub(super) term: Term,
@@ -15,7 +15,7 @@ pub(super) struct Hint {
 }
 
 impl Hint {
-    /// The terms of the list that came nearest, and the most telling others.
+    /// The terms of the list that came nearest, and the most informative others.
     pub(super) fn all(
         nearest: &DecisionList,
         round: &Round,
@@ -25,14 +25,14 @@ impl Hint {
         let mut terms = Vec::new();
         gather(&nearest.term(), &mut terms);
         terms.truncate(FROM_NEAREST);
-        for (_, (term, _)) in round.telling(budget)?.into_iter().take(TELLING) {
+        for (_, (term, _)) in round.informative(budget)?.into_iter().take(INFORMATIVE) {
             if !terms.contains(&term) {
                 terms.push(term);
             }
         }
         let priced = |term: Term| {
             let entry = round.entries.iter().find(|entry| entry.term == term);
-            let paid = entry.map_or(16, |entry| entry.cost - round.taste.oddness(&term));
+            let paid = entry.map_or(16, |entry| entry.cost - round.penalties.total(&term));
             let cost = paid + earlier.iter().map(|hint| hint.discount_in(&term)).sum::<u32>();
             Self { term, cost }
         };

@@ -47,7 +47,7 @@ impl Plan {
     pub(super) fn of(effort: Effort) -> Self {
         let beam = |width, depth, fitted, guards| Beam { width, depth, fitted, guards };
         match effort {
-            Effort::Glance => Self {
+            Effort::Minimal => Self {
                 rows: 128,
                 rounds: 4,
                 misses: 1,

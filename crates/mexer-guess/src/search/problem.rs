@@ -1,7 +1,27 @@
 //! What the search is given, and what it returns.
 
-pub use mexer_input::{Column, ColumnKind};
-use mexer_lang::Value;
+pub use mexer_input::ColumnKind;
+use mexer_lang::{Expr, Helper, Value};
+
+use crate::fragment::Fragment;
+
+/// A value that each row has, and that formulas may use.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// How a formula writes it.
+    pub expr: Expr,
+    /// Its type.
+    pub kind: ColumnKind,
+    /// Whether no move changes it. Params are tried first as moduli and divisors.
+    pub is_param: bool,
+}
+
+impl Column {
+    /// An integer that is no param.
+    pub fn integer(expr: Expr) -> Self {
+        Self { expr, kind: ColumnKind::Int, is_param: false }
+    }
+}
 
 /// The value that the formula must have at each row.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,10 +43,10 @@ impl Labels {
 }
 
 /// An integer expression that the caller has evaluated, for use as a part of formulas.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug)]
 pub struct Leaf {
-    /// The expression. The search adds brackets where they are needed.
-    pub text: String,
+    /// The expression.
+    pub expr: Expr,
     /// Its value at each row, or [`Leaf::UNDEFINED`].
     pub values: Vec<i64>,
 }
@@ -49,8 +69,8 @@ pub struct Problem {
     pub constants: Vec<i64>,
     /// Further expressions that are likely to appear in it.
     pub leaves: Vec<Leaf>,
-    /// Names that helpers and bound variables must avoid, besides those of the columns.
-    pub reserved: Vec<String>,
+    /// What the calls in the columns and the leaves index.
+    pub helpers: Vec<Helper>,
 }
 
 impl Problem {
@@ -62,7 +82,7 @@ impl Problem {
             labels,
             constants: Vec::new(),
             leaves: Vec::new(),
-            reserved: Vec::new(),
+            helpers: Vec::new(),
         }
     }
 }
@@ -71,7 +91,7 @@ impl Problem {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Effort {
     /// About a hundredth of a second: one short condition or term.
-    Glance,
+    Minimal,
     /// About a tenth of a second: most rules of contest problems.
     Quick,
     /// About a second.
@@ -82,28 +102,26 @@ pub enum Effort {
 
 impl Effort {
     /// Every level, cheapest first.
-    pub const ALL: [Self; 4] = [Self::Glance, Self::Quick, Self::Thorough, Self::Exhaustive];
+    pub const ALL: [Self; 4] = [Self::Minimal, Self::Quick, Self::Thorough, Self::Exhaustive];
 }
 
 /// A formula of the rule language.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
-    /// The expression.
-    pub text: String,
-    /// The `def` lines of the helpers that it calls.
-    pub defs: Vec<String>,
+    /// The expression, with its helpers.
+    pub fragment: Fragment,
     /// Its description length, roughly in bits: `abs(x - y) <= 1` has 7.
     pub cost: u32,
 }
 
 /// The best that can be said when no formula fits.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Diagnosis {
     /// A short formula that is right on most rows.
     pub nearest: Option<Candidate>,
     /// The indices of the rows where `nearest` is wrong, ascending.
     pub exceptions: Vec<usize>,
-    /// Expressions that tell much about the label, the most telling first.
+    /// Expressions that tell much about the label, the most informative first.
     pub features: Vec<String>,
     /// The columns whose values never change the label.
     pub irrelevant: Vec<String>,

@@ -8,15 +8,15 @@ use super::leaves::Priced;
 use super::plan::Plan;
 use super::round::Round;
 use super::sample::Examples;
-use super::term::{render, tidy};
+use super::term::{lower, tidy};
 use super::{Candidate, Effort, Problem};
 
 /// The most candidates that are returned.
 const CANDIDATES: usize = 4;
 /// A higher effort would hardly find anything better than a formula of this cost.
 const UNBEATABLE: u32 = 14;
-/// A formula of this oddness is likely to be a trick.
-const ODD: u32 = 5;
+/// A formula of this penalty is likely to be a trick.
+const CONTRIVED: u32 = 5;
 /// A formula of this cost does not fit a sample by chance.
 const NO_COINCIDENCE: u32 = 40;
 
@@ -29,7 +29,7 @@ pub fn search(
     let mut refinement = Refinement::new(problem, budget);
     // Lower efforts are cheap, and leave counterexamples and hints behind.
     for lower in Effort::ALL {
-        if lower > effort && !(lower == Effort::Quick && refinement.is_odd) {
+        if lower > effort && !(lower == Effort::Quick && refinement.is_contrived) {
             break;
         }
         let is_done = refinement.examples.len() == 0
@@ -45,12 +45,13 @@ pub fn search(
     refinement.found.sort_by_key(|list| list.cost);
     let mut candidates: Vec<Candidate> = Vec::new();
     for list in &refinement.found {
-        let candidate = render(&tidy(&list.term()), list.cost, problem);
-        if candidates.iter().all(|other| other.text != candidate.text) {
-            candidates.push(candidate);
+        if candidates.len() < CANDIDATES
+            && let Some(fragment) = lower(&tidy(&list.term()), problem)
+            && candidates.iter().all(|other| other.fragment != fragment)
+        {
+            candidates.push(Candidate { fragment, cost: list.cost });
         }
     }
-    candidates.truncate(CANDIDATES);
     Ok(candidates)
 }
 
@@ -71,7 +72,7 @@ struct Refinement<'a> {
     /// Lists that are right on all rows.
     found: Vec<DecisionList>,
     /// Whether the best of them looks like a trick, so that a plainer one is worth a quick search.
-    is_odd: bool,
+    is_contrived: bool,
 }
 
 impl<'a> Refinement<'a> {
@@ -83,7 +84,7 @@ impl<'a> Refinement<'a> {
             counterexamples: Vec::new(),
             hints: Vec::new(),
             found: Vec::new(),
-            is_odd: false,
+            is_contrived: false,
         }
     }
 
@@ -115,7 +116,7 @@ impl<'a> Refinement<'a> {
             progress = progress.max(self.check(list)?);
         }
         if let Some(best) = self.found.iter().min_by_key(|list| list.cost) {
-            self.is_odd = round.taste.oddness(&best.term()) >= ODD;
+            self.is_contrived = round.penalties.total(&best.term()) >= CONTRIVED;
         }
         let lead = exact
             .into_iter()

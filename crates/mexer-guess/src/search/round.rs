@@ -4,15 +4,15 @@ use mexer_lang::{Budget, Exhausted, Fuel};
 
 use super::Problem;
 use super::bank::{Entry, Role};
-use super::beam::{DecisionList, Outcome, Search, splits};
+use super::beam::{BeamSearch, DecisionList, Outcome};
 use super::fit::Fitter;
 use super::leaves::{Priced, leaves};
 use super::mask::Mask;
 use super::parallel;
+use super::penalty::Penalties;
 use super::plan::Plan;
+use super::pool::Pool;
 use super::sample::Sample;
-use super::stock::Stock;
-use super::taste::Taste;
 use super::term::{Node, Term};
 
 /// No case split is tried once a formula is as cheap as this.
@@ -23,8 +23,8 @@ const SORTED: Fuel = Fuel(25);
 pub(super) struct Round<'a> {
     sample: &'a Sample,
     plan: &'a Plan,
-    stock: Stock,
-    pub(super) taste: Taste,
+    pool: Pool,
+    pub(super) penalties: Penalties,
     /// The kept terms, cheapest first.
     pub(super) entries: Vec<Entry>,
 }
@@ -39,16 +39,16 @@ impl<'a> Round<'a> {
     ) -> Result<Self, Exhausted> {
         budget.check_memory(plan.memory())?;
         let leaves = leaves(problem, &sample.frame, plan, hints, budget)?;
-        let taste = Taste::new(problem, sample);
-        let (stock, entries) = Stock::enumerate(leaves, sample, plan, &taste, budget)?;
-        Ok(Self { sample, plan, stock, taste, entries })
+        let penalties = Penalties::new(problem, sample);
+        let (pool, entries) = Pool::enumerate(leaves, sample, plan, &penalties, budget)?;
+        Ok(Self { sample, plan, pool, penalties, entries })
     }
 
     pub(super) fn solve(&self, problem: &Problem, budget: &Budget) -> Result<Outcome, Exhausted> {
         let (sample, plan) = (self.sample, self.plan);
-        let fitter = Fitter::new(sample, &self.stock, &self.entries, &self.taste, plan, budget)?;
-        let limit = |rows: Mask| plan.cost.min(14 + (0.7 * sample.doubt(rows)) as u32);
-        let mut search = Search::new(&fitter, plan.whole, limit(sample.all));
+        let fitter = Fitter::new(sample, &self.pool, &self.entries, &self.penalties, plan, budget)?;
+        let limit = |rows: Mask| plan.cost.min(14 + (0.7 * sample.entropy(rows)) as u32);
+        let mut search = BeamSearch::new(&fitter, plan.whole, limit(sample.all));
         let plain = search.run(sample.all, budget)?;
         let best = plain.exact.first().map_or(limit(sample.all), |list| list.cost);
         if best <= SHORT {
@@ -57,7 +57,7 @@ impl<'a> Round<'a> {
         let regimes = self.regimes(problem);
         let regimes = parallel::try_map(regimes.len(), budget, &|at| {
             let rows = regimes[at];
-            Search::new(&fitter, plan.regime, limit(rows).min(best)).run(rows, budget)
+            BeamSearch::new(&fitter, plan.regime, limit(rows).min(best)).run(rows, budget)
         })?;
         let solved: Vec<&DecisionList> = regimes
             .iter()
@@ -79,10 +79,10 @@ impl<'a> Round<'a> {
     /// Conditions on params count as cheaper.
     fn regimes(&self, problem: &Problem) -> Vec<Mask> {
         let all = self.sample.all;
-        let guards = self.stock.guards.items().step_by(2).take(40 * self.plan.borders);
+        let guards = self.pool.guards.items().step_by(2).take(40 * self.plan.borders);
         let is_fair = |rows: Mask| rows.len() * 12 >= all.len();
         let fair = guards.filter(|guard| {
-            splits(*guard, all) && is_fair(guard.rows()) && is_fair(all - guard.rows())
+            guard.splits(all) && is_fair(guard.rows()) && is_fair(all - guard.rows())
         });
         let mut borders: Vec<_> = fair.collect();
         borders.sort_by_cached_key(|guard| {
@@ -96,20 +96,20 @@ impl<'a> Round<'a> {
     }
 
     /// The kept terms that tell most about the label, with the bits that each saves.
-    pub(super) fn telling(&self, budget: &Budget) -> Result<Vec<(f32, Priced)>, Exhausted> {
+    pub(super) fn informative(&self, budget: &Budget) -> Result<Vec<(f32, Priced)>, Exhausted> {
         let (sample, rows) = (self.sample, self.sample.all);
         let saving = |values: &[i64]| {
             let mut sorted: Vec<(i64, usize)> = values.iter().copied().zip(0..).collect();
             sorted.sort_unstable();
-            let doubt = |group: &[(i64, usize)]| {
+            let entropy = |group: &[(i64, usize)]| {
                 let mut rows = Mask::default();
                 group.iter().for_each(|&(_, row)| rows.insert(row));
-                if group.len() > 1 { sample.doubt(rows) } else { 0.0 }
+                if group.len() > 1 { sample.entropy(rows) } else { 0.0 }
             };
             // Each value has its own odds, which take bits to state.
             let each = 1.0 + (sample.classes.len() as f32).log2();
-            sample.doubt(rows)
-                - sorted.chunk_by(|a, b| a.0 == b.0).map(|group| doubt(group) + each).sum::<f32>()
+            sample.entropy(rows)
+                - sorted.chunk_by(|a, b| a.0 == b.0).map(|group| entropy(group) + each).sum::<f32>()
         };
         let mut scored = Vec::new();
         for batch in self.entries[..self.entries.len().min(self.plan.kept / 4)].chunks(256) {

@@ -111,17 +111,17 @@ pub(super) struct Sample {
 }
 
 /// `n * log2(n)` for each number of rows.
-static SURPRISE: LazyLock<Vec<f32>> =
+static N_LOG_N: LazyLock<Vec<f32>> =
     LazyLock::new(|| (0..=Mask::ROWS).map(|n| n as f32 * (n.max(1) as f32).log2()).collect());
 
 /// The bits that it takes to point out `some` of `all` rows.
 #[inline(always)]
 pub(super) fn subset_bits(some: usize, all: usize) -> f32 {
-    SURPRISE[all] - SURPRISE[some] - SURPRISE[all - some]
+    N_LOG_N[all] - N_LOG_N[some] - N_LOG_N[all - some]
 }
 
 impl Sample {
-    /// How many labels [`Sample::doubt`] tells apart; it takes the others to be equally likely.
+    /// How many labels [`Sample::entropy`] tells apart; it takes the others to be equally likely.
     const TOLD_APART: usize = 3;
 
     fn new(examples: &Examples, rows: &[usize], last_small: usize) -> Self {
@@ -143,7 +143,7 @@ impl Sample {
 
     /// The bits that it takes to list the labels of these rows.
     #[inline(always)]
-    pub(super) fn doubt(&self, rows: Mask) -> f32 {
+    pub(super) fn entropy(&self, rows: Mask) -> f32 {
         let mut left = rows.len();
         let mut bits = 0.0;
         for (_, class) in self.classes.iter().take(Self::TOLD_APART.min(self.classes.len() - 1)) {

@@ -1,12 +1,12 @@
 //! The search's own evaluation, its tidying and its printing, against the reference evaluator.
 
-use mexer_lang::{Budget, Evaluator, Formula, Kind, Rules, Scope, Type, Value};
+use mexer_lang::{Budget, Evaluator, Expr, Formula, Kind, Rules, Scope, Type, Value};
 
+use super::penalty::Penalties;
 use super::plan::Plan;
+use super::pool::Pool;
 use super::sample::Examples;
-use super::stock::Stock;
-use super::taste::Taste;
-use super::term::{Frame, Term, UNDEFINED, render, tidy};
+use super::term::{Frame, Term, UNDEFINED, lower, tidy};
 use super::{Column, ColumnKind, Effort, Labels, Problem, leaves};
 
 const ROWS: usize = 24;
@@ -19,7 +19,7 @@ fn random_problem(rules: &Rules) -> Problem {
             Kind::List | Kind::Bag => ColumnKind::List,
             Kind::Text(letters) => ColumnKind::Text(letters.clone()),
         };
-        Column { name: variable.name.to_string(), kind, is_param: index < rules.params().len() }
+        Column { expr: Expr::global(rules, index), kind, is_param: index < rules.params().len() }
     };
     let columns: Vec<Column> = rules.variables.iter().enumerate().map(column).collect();
     let row = |size: usize| {
@@ -40,17 +40,18 @@ fn random_problem(rules: &Rules) -> Problem {
 }
 
 fn assert_agrees(term: &Term, rules: &Rules, problem: &Problem, frame: &Frame) {
-    let printed = render(&tidy(term), 0, problem);
+    let built = lower(&tidy(term), problem).unwrap().formula(rules, Scope::Position).unwrap();
     let ty = if term.is_condition() { Type::Bool } else { Type::Int };
-    let formula = Formula::parse(rules, Scope::Position, &ty, &printed.text, &printed.defs);
-    let formula = formula.unwrap_or_else(|error| panic!("{}: {error}", printed.text));
+    // What the user is shown must mean the same.
+    let formula = Formula::parse(rules, Scope::Position, &ty, &built.to_string(), built.defs());
+    let formula = formula.unwrap_or_else(|error| panic!("{built}: {error}"));
     let budget = Budget::unlimited();
     let mut evaluator = Evaluator::new(rules, &budget);
     for (row, own) in problem.rows.iter().zip(frame.values(term)) {
         if own != UNDEFINED {
             let own = if ty == Type::Bool { Value::Bool(own == 1) } else { Value::int(own) };
             let reference = evaluator.formula(&formula, row).ok();
-            assert_eq!(reference, Some(own), "{} at {}", printed.text, rules.describe(row));
+            assert_eq!(reference, Some(own), "{built} at {}", rules.describe(row));
         }
     }
 }
@@ -65,10 +66,10 @@ fn assert_enumeration_agrees(variables: &str) {
     let leaves = leaves::leaves(&problem, &sample.frame, &plan, &[], &budget).unwrap();
     let mut terms: Vec<Term> =
         leaves.iter().step_by(leaves.len() / 1000 + 1).map(|leaf| leaf.term.clone()).collect();
-    let taste = Taste::new(&problem, &sample);
-    let (stock, entries) = Stock::enumerate(leaves, &sample, &plan, &taste, &budget).unwrap();
+    let penalties = Penalties::new(&problem, &sample);
+    let (pool, entries) = Pool::enumerate(leaves, &sample, &plan, &penalties, &budget).unwrap();
     terms.extend(entries.iter().step_by(7).map(|entry| entry.term.clone()));
-    terms.extend(stock.guards.items().take(12_000).step_by(11).map(|guard| guard.term()));
+    terms.extend(pool.guards.items().take(12_000).step_by(11).map(|guard| guard.term()));
     assert!(terms.len() > 1000);
     let frame = Frame::new(&problem, &Vec::from_iter(0..ROWS), &budget);
     terms.iter().for_each(|term| assert_agrees(term, &rules, &problem, &frame));

@@ -3,16 +3,26 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use mexer_lang::{Budget, Fuel, Rules};
+use mexer_lang::{Budget, CompareOp, Expr, Formula, Fuel, Rules, Scope};
 
-use super::terms::{Condition, RowSet, Terms};
-use super::{CaseText, Row};
+use super::terms::{Condition, Row, RowSet, Terms};
 
 /// A longer strategy is no help to a reader.
 const MOST_CASES: usize = 8;
 const MOST_RESIDUES: usize = 12;
 /// How many terms are tried for each `for` variable, and how many first halves of a conjunction.
 const BEAM: usize = 4;
+
+/// One line of a strategy.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// Where it applies, unless an earlier case does. The last is `true`.
+    pub when: Formula,
+    /// An index into [`Rules::moves`].
+    pub rule: usize,
+    /// The value of each of the rule's `for` variables.
+    pub choices: Vec<Formula>,
+}
 
 /// A move as a formula, and the rows where it wins.
 struct Play {
@@ -27,7 +37,7 @@ pub(super) fn decision_list(
     rows: &[Row],
     terms: &Terms,
     budget: &Budget,
-) -> Option<Vec<CaseText>> {
+) -> Option<Vec<Case>> {
     let mut left = RowSet::of(0..rows.len());
     let mut cases = Vec::new();
     let choices: usize = rules.moves.iter().map(|line| 1 + 4 * line.choices().count()).sum();
@@ -56,8 +66,10 @@ pub(super) fn decision_list(
         let (when, play) = guarded
             .min_by_key(|(when, play)| (Reverse(score(when, play, left, terms)), play.rule))?;
         left = left.without(when.rows);
-        let choices = play.choices.iter().map(|&term| terms.terms[term].text.clone()).collect();
-        cases.push(CaseText { when: when.text, rule: play.rule, choices });
+        let formula = |expr: &Expr| Formula::new(rules, Scope::Position, expr.clone(), &[]).ok();
+        let choices = play.choices.iter().map(|&term| formula(&terms.terms[term].expr));
+        let choices = choices.collect::<Option<_>>()?;
+        cases.push(Case { when: formula(&when.expr)?, rule: play.rule, choices });
     }
     Some(cases)
 }
@@ -65,14 +77,19 @@ pub(super) fn decision_list(
 /// Rows settled, with a small price on length so that a chance row does not buy a longer case.
 /// Symmetric rules then tie or nearly so, and the first of them is taken.
 fn score(when: &Condition, play: &Play, left: RowSet, terms: &Terms) -> u64 {
-    let length = when.text.len()
-        + play.choices.iter().map(|&term| terms.terms[term].text.len()).sum::<usize>();
+    let length = length(&when.expr)
+        + play.choices.iter().map(|&term| length(&terms.terms[term].expr)).sum::<usize>();
     let settled = u64::from(when.rows.and(left).len());
     if when.rows == left {
         u64::MAX - length as u64
     } else {
         settled * 100_000 / (100 + length as u64)
     }
+}
+
+/// About how many characters it takes, with every bracket.
+fn length(expr: &Expr) -> usize {
+    3 * expr.walk().count() - 2
 }
 
 /// The best ways to choose the next `for` variable.
@@ -118,7 +135,7 @@ fn extend(play: &Play, rows: &[Row], terms: &Terms) -> Vec<Play> {
 fn guard(play: &Play, left: RowSet, terms: &Terms) -> Option<Condition> {
     let fails = left.without(play.wins);
     if fails.len() == 0 {
-        return Some(Condition { text: "true".into(), rows: left });
+        return Some(Condition { expr: true.into(), rows: left });
     }
     let gain =
         |rows: RowSet| if rows.and(fails).len() == 0 { rows.and(play.wins).len() } else { 0 };
@@ -126,7 +143,7 @@ fn guard(play: &Play, left: RowSet, terms: &Terms) -> Option<Condition> {
         terms.conditions.iter().min_by_key(|other| Reverse(gain(within.and(other.rows))))
     };
     let single =
-        best_within(left).map(|only| Condition { text: only.text.clone(), rows: only.rows });
+        best_within(left).map(|only| Condition { expr: only.expr.clone(), rows: only.rows });
     let mut halves: Vec<&Condition> = terms.conditions.iter().collect();
     halves.sort_by_cached_key(|half| {
         (Reverse(half.rows.and(play.wins).len()), half.rows.and(fails).len())
@@ -135,7 +152,7 @@ fn guard(play: &Play, left: RowSet, terms: &Terms) -> Option<Condition> {
     let pairs = halves.into_iter().take(BEAM).filter_map(|first| {
         let second = best_within(first.rows)?;
         Some(Condition {
-            text: format!("{} and {}", first.text, second.text),
+            expr: first.expr.clone().and(second.expr.clone()),
             rows: first.rows.and(second.rows),
         })
     });
@@ -144,7 +161,7 @@ fn guard(play: &Play, left: RowSet, terms: &Terms) -> Option<Condition> {
         let good = &at(play.wins) - &at(fails);
         let rows = RowSet::of(left.iter().filter(|&row| good.contains(&residue.values[row])));
         (good.len() <= MOST_RESIDUES).then(|| Condition {
-            text: format!("{} in {:?}", residue.text, Vec::from_iter(good)),
+            expr: residue.expr.clone().compare(CompareOp::In, Expr::list(good)),
             rows,
         })
     });

@@ -8,34 +8,18 @@ mod terms;
 
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, EvalError, Evaluator, Expr, Formula, Position, Rules, Value};
+use mexer_lang::{Budget, EvalError, Evaluator, Exhausted, Expr, Formula, Position, Rules, Value};
 
-use terms::{ROWS, Terms};
+pub use cover::Case;
+use terms::{ROWS, Row, Terms};
 
 /// Room is kept for counterexamples.
 const SAMPLED_ROWS: usize = ROWS - 32;
 const STEPS_PER_POSITION: u64 = 30_000;
 const STEPS_IN_ALL: u64 = 600_000;
 
-/// One line of a strategy, in the rule language.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct CaseText {
-    /// Where it applies, unless an earlier case does. The last is `true`.
-    pub when: String,
-    /// An index into [`Rules::moves`].
-    pub rule: usize,
-    /// The value of each of the rule's `for` variables.
-    pub choices: Vec<String>,
-}
-
 /// Whether a position is losing.
 pub type Losing<'a> = &'a dyn Fn(&mut Evaluator<'_>, &Position) -> Result<bool, EvalError>;
-
-/// A winning position, and each winning move as its rule and its choices.
-struct Row {
-    position: Position,
-    wins: Vec<(usize, Vec<i64>)>,
-}
 
 /// Winning positions of one game, from which strategies are guessed.
 pub struct StrategySearch<'a> {
@@ -119,10 +103,11 @@ impl<'a> StrategySearch<'a> {
 
     /// A short strategy that wins at every position seen. The integer parts of `formula`, the rule
     /// for the losing positions, are offered as building blocks.
-    pub fn guess(&self, formula: Option<&Formula>) -> Option<Vec<CaseText>> {
+    pub fn guess(&self, formula: Option<&Formula>) -> Result<Option<Vec<Case>>, Exhausted> {
         let parts = formula.into_iter().flat_map(|formula| formula.expr().walk());
         let leaves: Vec<&Expr> = parts.filter(|part| terms::is_leaf(part)).collect();
         let terms = Terms::new(self.rules, &self.rows, &leaves, self.budget);
-        cover::decision_list(self.rules, &self.rows, &terms, self.budget)
+        let cases = cover::decision_list(self.rules, &self.rows, &terms, self.budget);
+        self.budget.check().map(|()| cases)
     }
 }

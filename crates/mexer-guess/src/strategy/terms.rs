@@ -1,12 +1,17 @@
 //! The short integer terms and conditions that a strategy is built from, simplest first.
 
-use mexer_lang::{ArithOp, Budget, Evaluator, Expr, ExprKind, Rules, Slot, Type};
+use mexer_lang::{ArithOp, Budget, Builtin, CompareOp, Evaluator, Expr, ExprKind, Fuel, Position};
+use mexer_lang::{Rules, Slot, Type};
 use rustc_hash::FxHashSet;
-
-use super::Row;
 
 pub(super) const ROWS: usize = 320;
 const MOST_LEAVES: usize = 12;
+
+/// A winning position, and each winning move as its rule and its choices.
+pub(super) struct Row {
+    pub position: Position,
+    pub wins: Vec<(usize, Vec<i64>)>,
+}
 
 /// A set of rows.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -36,15 +41,15 @@ impl RowSet {
     }
 }
 
-/// An expression and its value in each row. The text is fully bracketed.
+/// An expression and its value in each row.
 #[derive(Clone)]
 pub(super) struct Term {
-    pub text: String,
+    pub expr: Expr,
     pub values: Vec<i64>,
 }
 
 pub(super) struct Condition {
-    pub text: String,
+    pub expr: Expr,
     pub rows: RowSet,
 }
 
@@ -62,27 +67,24 @@ pub(super) fn is_leaf(part: &Expr) -> bool {
     part.ty == Type::Int && !part.children().is_empty() && !part.walk().any(foreign)
 }
 
-fn join(a: &Term, op: &str, b: &Term) -> Term {
-    let apply = |(&x, &y): (&i64, &i64)| match op {
-        "+" => x + y,
-        "-" => x - y,
-        "*" => x * y,
-        "^" => x ^ y,
-        "/" => x.div_euclid(y),
-        "%" => x.rem_euclid(y),
-        "min" => x.min(y),
-        _ => x.max(y),
-    };
-    let text = if op.len() > 1 {
-        format!("{op}({}, {})", a.text, b.text)
-    } else {
-        format!("({} {op} {})", a.text, b.text)
-    };
-    Term { text, values: a.values.iter().zip(&b.values).map(apply).collect() }
+/// An operator, on values and on expressions.
+type Operator = (fn(i64, i64) -> i64, fn(Expr, Expr) -> Expr);
+
+const ADD: Operator = (|x, y| x + y, |a, b| a + b);
+const SUB: Operator = (|x, y| x - y, |a, b| a - b);
+const XOR: Operator = (|x, y| x ^ y, |a, b| a ^ b);
+const DIV: Operator = (i64::div_euclid, |a, b| a / b);
+const MOD: Operator = (i64::rem_euclid, |a, b| a % b);
+const MIN: Operator = (i64::min, |a, b| Builtin::Min.call([a, b]));
+const MAX: Operator = (i64::max, |a, b| Builtin::Max.call([a, b]));
+
+fn join(a: &Term, &(apply, build): &Operator, b: &Term) -> Term {
+    let values = a.values.iter().zip(&b.values).map(|(&x, &y)| apply(x, y)).collect();
+    Term { expr: build(a.expr.clone(), b.expr.clone()), values }
 }
 
 /// Every pair from the two lists, joined by each operator.
-fn cross(left: &[Term], ops: &[&str], right: &[Term]) -> Vec<Term> {
+fn cross(left: &[Term], ops: &[Operator], right: &[Term]) -> Vec<Term> {
     ops.iter()
         .flat_map(|op| left.iter().flat_map(move |a| right.iter().map(move |b| join(a, op, b))))
         .collect()
@@ -90,7 +92,7 @@ fn cross(left: &[Term], ops: &[&str], right: &[Term]) -> Vec<Term> {
 
 impl Terms {
     pub fn new(rules: &Rules, rows: &[Row], parts: &[&Expr], budget: &Budget) -> Self {
-        let constant = |n: i64| Term { text: n.to_string(), values: vec![n; rows.len()] };
+        let constant = |n: i64| Term { expr: n.into(), values: vec![n; rows.len()] };
         let numbers: Vec<Term> = (0..=4).map(constant).collect();
         let mut evaluator = Evaluator::new(rules, budget);
         let mut evaluate = |expr: &Expr| {
@@ -102,15 +104,15 @@ impl Terms {
                     .filter(|n| n.unsigned_abs() < 1 << 40)
             };
             Some(Term {
-                text: format!("({expr})"),
+                expr: expr.clone(),
                 values: rows.iter().map(value).collect::<Option<_>>()?,
             })
         };
-        let variable = |(i, variable): (usize, &mexer_lang::Variable)| Term {
-            text: variable.name.to_string(),
+        let variable = |i: usize| Term {
+            expr: Expr::global(rules, i),
             values: rows.iter().filter_map(|row| row.position[i].as_i64()).collect(),
         };
-        let variables: Vec<Term> = rules.variables.iter().enumerate().map(variable).collect();
+        let variables: Vec<Term> = (0..rules.variables.len()).map(variable).collect();
         let is_residue = |part: &&&Expr| matches!(part.kind, ExprKind::Arith(ArithOp::Mod, ..));
         let residues = parts.iter().filter(is_residue).filter_map(|part| evaluate(part)).collect();
         let parts: Vec<Term> =
@@ -118,39 +120,41 @@ impl Terms {
 
         let mut seen = FxHashSet::default();
         let mut fresh = |mut terms: Vec<Term>| {
+            budget.charge(Fuel(4).times(terms.len() * (rows.len() + 100)));
             terms.retain(|term| seen.insert(term.values.clone()));
             terms
         };
         let mut terms = fresh([&numbers[..], &variables].concat());
-        let sums = fresh(cross(&variables, &["-", "+"], &variables));
-        let pairs = fresh([cross(&variables, &["^", "min", "max"], &variables), parts].concat());
+        let sums = fresh(cross(&variables, &[SUB, ADD], &variables));
+        let pairs = fresh([cross(&variables, &[XOR, MIN, MAX], &variables), parts].concat());
         let (simple, small) = ([&variables[..], &sums].concat(), &numbers[1..=2]);
         let compound = [&sums[..], &pairs].concat();
-        let shifted = [simple.clone(), cross(&simple, &["+", "-"], small)].concat();
-        let xors = cross(&pairs, &["^"], &[&variables[..], &numbers[1..2]].concat());
+        let shifted = [simple.clone(), cross(&simple, &[ADD, SUB], small)].concat();
+        let xors = cross(&pairs, &[XOR], &[&variables[..], &numbers[1..2]].concat());
         terms.extend(compound.iter().cloned());
-        terms.extend(fresh(cross(&[&variables[..], &compound].concat(), &["-", "+"], small)));
-        terms.extend(fresh(cross(&variables, &["-"], &compound)));
-        terms.extend(fresh(cross(&compound, &["-", "+"], &variables)));
-        terms.extend(fresh(cross(&shifted, &["/", "%"], &numbers[2..])));
-        terms.extend(fresh(cross(&sums, &["max"], &numbers[..1])));
-        terms.extend(fresh(cross(&cross(&pairs, &["-"], &variables), &["+", "-"], &numbers[1..2])));
-        terms.extend(fresh(cross(&variables, &["-"], &xors)));
+        terms.extend(fresh(cross(&[&variables[..], &compound].concat(), &[SUB, ADD], small)));
+        terms.extend(fresh(cross(&variables, &[SUB], &compound)));
+        terms.extend(fresh(cross(&compound, &[SUB, ADD], &variables)));
+        terms.extend(fresh(cross(&shifted, &[DIV, MOD], &numbers[2..])));
+        terms.extend(fresh(cross(&sums, &[MAX], &numbers[..1])));
+        terms.extend(fresh(cross(&cross(&pairs, &[SUB], &variables), &[ADD, SUB], &numbers[1..2])));
+        terms.extend(fresh(cross(&variables, &[SUB], &xors)));
         terms.extend(fresh(xors));
 
-        let parities = cross(&simple, &["%"], &numbers[2..=3]);
-        let comparisons: [(&[Term], &[&str], &[Term]); 5] = [
-            (&variables, &[">", ">=", "=="], &variables),
-            (&variables, &[">", "==", "<="], &numbers[..3]),
-            (&variables, &[">", "<", "=="], &compound),
-            (&parities, &["=="], &numbers[..3]),
-            (&compound, &[">", "==", "<="], &numbers[..3]),
+        let parities = cross(&simple, &[MOD], &numbers[2..=3]);
+        use CompareOp::{Eq, Ge, Gt, Le, Lt};
+        let comparisons: [(&[Term], &[CompareOp], &[Term]); 5] = [
+            (&variables, &[Gt, Ge, Eq], &variables),
+            (&variables, &[Gt, Eq, Le], &numbers[..3]),
+            (&variables, &[Gt, Lt, Eq], &compound),
+            (&parities, &[Eq], &numbers[..3]),
+            (&compound, &[Gt, Eq, Le], &numbers[..3]),
         ];
         Self { terms, conditions: conditions(&comparisons), residues }
     }
 }
 
-fn conditions(comparisons: &[(&[Term], &[&str], &[Term])]) -> Vec<Condition> {
+fn conditions(comparisons: &[(&[Term], &[CompareOp], &[Term])]) -> Vec<Condition> {
     let mut seen = FxHashSet::default();
     let mut all = Vec::new();
     for &(left, ops, right) in comparisons {
@@ -159,13 +163,15 @@ fn conditions(comparisons: &[(&[Term], &[&str], &[Term])]) -> Vec<Condition> {
             .flat_map(|op| left.iter().flat_map(move |a| right.iter().map(move |b| (*op, a, b))))
         {
             let holds = |&row: &usize| match a.values[row].cmp(&b.values[row]) {
-                std::cmp::Ordering::Less => op.contains('<'),
-                std::cmp::Ordering::Equal => op.contains('='),
-                std::cmp::Ordering::Greater => op.contains('>'),
+                std::cmp::Ordering::Less => matches!(op, CompareOp::Lt | CompareOp::Le),
+                std::cmp::Ordering::Equal => {
+                    matches!(op, CompareOp::Eq | CompareOp::Le | CompareOp::Ge)
+                }
+                std::cmp::Ordering::Greater => matches!(op, CompareOp::Gt | CompareOp::Ge),
             };
             let rows = RowSet::of((0..a.values.len()).filter(holds));
             if seen.insert(rows) {
-                all.push(Condition { text: format!("{} {op} {}", a.text, b.text), rows });
+                all.push(Condition { expr: a.expr.clone().compare(op, &b.expr), rows });
             }
         }
     }

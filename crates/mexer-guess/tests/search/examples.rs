@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use mexer_guess::search::{Candidate, Column, ColumnKind, Labels, Problem};
-use mexer_lang::{Budget, Evaluator, Formula, Kind, Rules, Scope, Value};
+use mexer_lang::{Budget, Evaluator, Expr, Formula, Kind, Rules, Scope, Value};
 
 /// A line `variables : formula`, where `;` separates the statements that declare the variables.
 pub struct Known {
@@ -60,7 +60,7 @@ impl Known {
                 Kind::Bag => ColumnKind::Bag,
                 Kind::Text(letters) => ColumnKind::Text(letters.clone()),
             };
-            Column { name: variable.name.to_string(), kind, is_param: index < params }
+            Column { expr: Expr::global(&self.rules, index), kind, is_param: index < params }
         };
         let (rows, labels): (Vec<_>, Vec<_>) = self.labelled(1, 3).into_iter().unzip();
         let labels = match labels.iter().map(Value::as_bool).collect() {
@@ -73,10 +73,7 @@ impl Known {
     /// A position, among the problem's rows and larger ones, where the reference evaluator gives
     /// the candidate another value than the known formula.
     pub fn counterexample(&self, candidate: &Candidate) -> Option<String> {
-        let Candidate { text, defs, .. } = candidate;
-        let formula =
-            Formula::parse(&self.rules, Scope::Position, &self.formula.expr().ty, text, defs);
-        let formula = formula.unwrap_or_else(|error| panic!("{text} {defs:?}: {error}"));
+        let formula = candidate.fragment.formula(&self.rules, Scope::Position).unwrap();
         let budget = Budget::unlimited();
         let mut evaluator = Evaluator::new(&self.rules, &budget);
         let mut rows = self.labelled(1, 3).into_iter().chain(self.labelled(2, 5));

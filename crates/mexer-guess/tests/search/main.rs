@@ -1,10 +1,11 @@
 //! The formula search, asked to find known formulas again from rows that they label.
 
 mod examples;
+mod methods;
 
 use examples::Known;
-use mexer_guess::search::{Column, ColumnKind, Effort, Labels, Leaf, Problem, diagnose, search};
-use mexer_lang::{Budget, Exhausted, Fuel, Value};
+use mexer_guess::search::{Column, Effort, Labels, Leaf, Problem, diagnose, search};
+use mexer_lang::{Budget, Exhausted, Expr, Fuel, Type, Value};
 
 /// The best formula for the rows, once the reference evaluator has agreed with it on larger ones.
 #[track_caller]
@@ -12,22 +13,30 @@ fn recover(line: &str, effort: Effort) -> String {
     let known = Known::parse(line);
     let found = search(&known.problem(), effort, &Budget::unlimited()).unwrap();
     let best = found.first().unwrap_or_else(|| panic!("nothing found for {line}"));
-    assert_eq!(known.counterexample(best), None, "{} for {line}", best.text);
-    best.text.clone()
+    assert_eq!(known.counterexample(best), None, "{} for {line}", best.fragment);
+    best.fragment.to_string()
 }
 
 #[track_caller]
 fn assert_verbatim(variables: &str, formula: &str) {
-    assert_eq!(recover(&format!("{variables} => {formula}"), Effort::Glance), formula);
+    assert_eq!(recover(&format!("{variables} => {formula}"), Effort::Minimal), formula);
+}
+
+fn n() -> Expr {
+    Expr::named("n", Type::Int)
+}
+
+fn call(name: &str, argument: Expr) -> Expr {
+    Expr::call(name, 0, [argument], Type::Int)
 }
 
 fn one_heap(labels: Labels, rows: i64) -> Problem {
-    let column = Column { name: "n".into(), kind: ColumnKind::Int, is_param: false };
+    let column = Column::integer(n());
     Problem::new(vec![column], (0..rows).map(|n| vec![Value::int(n)]).collect(), labels)
 }
 
 #[test]
-fn classic_rules_are_found_at_a_glance_as_editorials_print_them() {
+fn classic_rules_are_found_with_least_effort_as_editorials_print_them() {
     assert_verbatim("position x, y", "abs(x - y) <= 1");
     assert_verbatim("position a, b, c", "(a ^ b ^ c) == 0");
     assert_verbatim("position a, b, c, d", "a == c and b == d");
@@ -66,7 +75,8 @@ fn a_lone_exception_outside_the_sample_is_never_overlooked() {
     problem.constants = vec![4001];
     let found = search(&problem, Effort::Quick, &Budget::unlimited()).unwrap();
     assert!(
-        found[0].text.contains("n % 3 == 0") && found[0].text.contains("n == 4001"),
+        found[0].fragment.to_string().contains("n % 3 == 0")
+            && found[0].fragment.to_string().contains("n == 4001"),
         "{found:?}"
     );
 }
@@ -78,9 +88,9 @@ fn a_leaf_is_used_only_where_it_is_defined() {
     let labels = values.iter().enumerate().map(|(n, value)| if n == 0 { 0 } else { 2 * value });
     let mut problem = one_heap(Labels::Int(labels.collect()), 300);
     values[0] = Leaf::UNDEFINED;
-    problem.leaves.push(Leaf { text: "g(n - 1)".into(), values });
+    problem.leaves.push(Leaf { expr: call("g", n() - 1), values });
     let found = search(&problem, Effort::Quick, &Budget::unlimited()).unwrap();
-    assert_eq!(found[0].text, "if n == 0 then 0 else 2 * g(n - 1)");
+    assert_eq!(found[0].fragment.to_string(), "if n == 0 then 0 else 2 * g(n - 1)");
 }
 
 #[test]
@@ -98,7 +108,7 @@ fn no_rows_or_no_budget_give_no_formula() {
     let stopped = Budget::unlimited();
     stopped.stop(Exhausted::Interrupted);
     assert_eq!(
-        search(&one_heap(Labels::Int((0..9).collect()), 9), Effort::Glance, &stopped),
+        search(&one_heap(Labels::Int((0..9).collect()), 9), Effort::Minimal, &stopped),
         Err(Exhausted::Interrupted)
     );
 }
@@ -108,7 +118,7 @@ fn a_diagnosis_names_the_nearest_rule_and_its_exceptions() {
     let exceptions = [211, 467, 733, 1009, 1291];
     let labels = (0..1500).map(|n| (n % 5 == 0) != exceptions.contains(&n));
     let diagnosis = diagnose(&one_heap(Labels::Bool(labels.collect()), 1500), &Budget::unlimited());
-    assert_eq!(diagnosis.nearest.unwrap().text, "n % 5 == 0");
+    assert_eq!(diagnosis.nearest.unwrap().fragment.to_string(), "n % 5 == 0");
     assert_eq!(diagnosis.exceptions, exceptions);
     assert_eq!(diagnosis.features[0], "n % 5");
 }
@@ -137,7 +147,7 @@ fn the_result_and_the_fuel_do_not_depend_on_the_number_of_threads() {
 }
 
 #[test]
-fn weights_of_two_leaves_are_solved_for_at_a_glance() {
+fn weights_of_two_leaves_are_solved_for_with_least_effort() {
     let mut random = fastrand::Rng::with_seed(3);
     let mut pair = |n: i64| match (n % 3, random.i64(-9..=9)) {
         (0, multiple) => (9 * multiple, -2 * multiple),
@@ -148,8 +158,8 @@ fn weights_of_two_leaves_are_solved_for_at_a_glance() {
     let labels = pairs.iter().map(|(u, w)| 2 * u + 9 * w == 0).collect();
     let mut problem = one_heap(Labels::Bool(labels), 300);
     let (us, ws) = pairs.into_iter().unzip();
-    problem.leaves.push(Leaf { text: "u(n)".into(), values: us });
-    problem.leaves.push(Leaf { text: "w(n)".into(), values: ws });
-    let found = search(&problem, Effort::Glance, &Budget::unlimited()).unwrap();
-    assert_eq!(found[0].text, "2 * u(n) + 9 * w(n) == 0");
+    problem.leaves.push(Leaf { expr: call("u", n()), values: us });
+    problem.leaves.push(Leaf { expr: call("w", n()), values: ws });
+    let found = search(&problem, Effort::Minimal, &Budget::unlimited()).unwrap();
+    assert_eq!(found[0].fragment.to_string(), "2 * u(n) + 9 * w(n) == 0");
 }

@@ -1,8 +1,8 @@
 //! The winning move as a formula: guessed, then proved.
 
 use mexer_check::{Case, Measure, Theorem, check_strategy};
-use mexer_guess::strategy::{CaseText, StrategySearch};
-use mexer_lang::{Budget, Evaluator, Formula, Outcome, Position, Rules};
+use mexer_guess::strategy::StrategySearch;
+use mexer_lang::{Budget, Evaluator, Outcome, Position, Rules};
 
 /// How many counterexamples a guess may be mended with.
 const MOST_REPAIRS: usize = 6;
@@ -26,8 +26,11 @@ impl Strategy {
         };
         let mut search = StrategySearch::new(rules, &losing, budget).filter(|_| !rules.splits())?;
         for _ in 0..=MOST_REPAIRS {
-            let guess = search.guess(claim.rules().next()?.as_formula())?;
-            let cases = guess.iter().map(|case| read(rules, case)).collect::<Option<Vec<_>>>()?;
+            let guess = search.guess(claim.rules().next()?.as_formula()).ok()??;
+            let cases = guess
+                .into_iter()
+                .map(|case| Case { when: case.when, rule: case.rule, choices: case.choices })
+                .collect::<Vec<_>>();
             match check_strategy(theorem, rules, &cases, budget).ok()? {
                 None => return Some(Self { cases }),
                 Some(position) => search.add(&position).then_some(())?,
@@ -49,15 +52,6 @@ impl Strategy {
         };
         self.cases.iter().enumerate().map(line).collect()
     }
-}
-
-fn read(rules: &Rules, case: &CaseText) -> Option<Case> {
-    let choices = case
-        .choices
-        .iter()
-        .map(|text| Formula::function(rules, text, &[]).ok())
-        .collect::<Option<_>>()?;
-    Some(Case { when: Formula::condition(rules, &case.when, &[]).ok()?, rule: case.rule, choices })
 }
 
 /// A move in words: `from_y (y -= 2 * i, x += i) with i = 5`.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use mexer_lang::{Builtin, CompareOp, Expr};
+
 /// A function of the variables.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Feature {
@@ -164,69 +166,76 @@ impl Condition {
     }
 
     /// With `other`, bounds on one sum that are each other's mirror, as one bound on its size.
-    fn band(&self, other: &Condition, names: &[&str]) -> Option<String> {
+    fn band(&self, other: &Condition, variables: &[Expr]) -> Option<Expr> {
         match (&self.feature, self.test, other.test) {
-            (Feature::Sum(sum), Test::AtMost(high), Test::AtLeast(low))
+            (Feature::Sum(_), Test::AtMost(high), Test::AtLeast(low))
                 if self.feature == other.feature && low == -high =>
             {
-                let parts = [vec![terms(sum, 1, names).join(" + ")], terms(sum, -1, names)];
-                Some(format!("abs({}) <= {high}", parts.concat().join(" - ")))
+                let (added, taken) = self.sides(variables);
+                Some(Builtin::Abs.call([difference(added, taken)]).compare(CompareOp::Le, high))
             }
             _ => None,
         }
     }
 
-    /// The condition in the rule language, with no minus sign in a comparison.
-    fn text(&self, names: &[&str]) -> String {
-        let (left, right) = match &self.feature {
-            Feature::Sum(sum) => (terms(sum, 1, names), terms(sum, -1, names)),
+    /// The terms of the feature that are added, and those that are taken away.
+    fn sides(&self, variables: &[Expr]) -> (Vec<Expr>, Vec<Expr>) {
+        match &self.feature {
+            Feature::Sum(sum) => (terms(sum, 1, variables), terms(sum, -1, variables)),
             Feature::Xor(subset) => {
-                let parts =
-                    names.iter().zip(subset).filter(|(_, part)| **part).map(|(name, _)| *name);
-                (vec![format!("({})", parts.collect::<Vec<_>>().join(" ^ "))], Vec::new())
+                let parts = variables.iter().zip(subset).filter(|(_, part)| **part);
+                let xor = parts.map(|(variable, _)| variable.clone()).reduce(|a, b| a ^ b);
+                (Vec::from_iter(xor), Vec::new())
             }
-        };
-        let whole = [vec![left.join(" + ")], right.clone()].concat().join(" - ");
-        let (operator, constant) = match self.test {
+        }
+    }
+
+    /// The condition in the rule language, with no minus sign in a comparison.
+    fn expr(&self, variables: &[Expr]) -> Expr {
+        use CompareOp::{Eq, Ge, Gt, Le, Lt, Ne};
+        let (left, right) = self.sides(variables);
+        let (op, constant) = match self.test {
             Test::Congruent(m, 0) if left.len() == 1 && right.len() == 1 => {
-                return format!("{} % {m} == {} % {m}", left[0], right[0]);
+                return (&left[0] % m).equals(&right[0] % m);
             }
-            Test::Congruent(m, r) => return format!("({whole}) % {m} == {r}"),
-            Test::Incongruent(m, r) => return format!("({whole}) % {m} != {r}"),
-            Test::Equal(c) => ("==", c),
-            Test::Unequal(c) => ("!=", c),
-            Test::AtMost(-1) => ("<", 0),
-            Test::AtMost(c) => ("<=", c),
-            Test::AtLeast(1) => (">", 0),
-            Test::AtLeast(c) => (">=", c),
+            Test::Congruent(m, r) => return (difference(left, right) % m).equals(r),
+            Test::Incongruent(m, r) => return (difference(left, right) % m).compare(Ne, r),
+            Test::Equal(c) => (Eq, c),
+            Test::Unequal(c) => (Ne, c),
+            Test::AtMost(-1) => (Lt, 0),
+            Test::AtMost(c) => (Le, c),
+            Test::AtLeast(1) => (Gt, 0),
+            Test::AtLeast(c) => (Ge, c),
         };
-        format!("{} {operator} {}", side(left, -constant), side(right, constant))
+        side(left, -constant).compare(op, side(right, constant))
     }
 }
 
 /// The parts of a conjunction, in the rule language.
-pub(super) fn texts(clause: &[Condition], names: &[&str]) -> Vec<String> {
-    let text = |own: &Condition| {
-        let in_band = clause.iter().any(|upper| upper.band(own, names).is_some());
-        let band = clause.iter().find_map(|lower| own.band(lower, names));
-        (!in_band).then(|| band.unwrap_or_else(|| own.text(names)))
+pub(super) fn conjuncts(clause: &[Condition], variables: &[Expr]) -> Vec<Expr> {
+    let expr = |own: &Condition| {
+        let in_band = clause.iter().any(|upper| upper.band(own, variables).is_some());
+        let band = clause.iter().find_map(|lower| own.band(lower, variables));
+        (!in_band).then(|| band.unwrap_or_else(|| own.expr(variables)))
     };
-    clause.iter().filter_map(text).collect()
+    clause.iter().filter_map(expr).collect()
 }
 
 /// The terms whose coefficients have this sign, without it.
-fn terms(sum: &[i32], sign: i32, names: &[&str]) -> Vec<String> {
-    let term = |(c, name): (&i32, &&str)| match c * sign {
-        1 => Some((*name).to_owned()),
-        c => (c > 1).then(|| format!("{c} * {name}")),
+fn terms(sum: &[i32], sign: i32, variables: &[Expr]) -> Vec<Expr> {
+    let term = |(c, variable): (&i32, &Expr)| match c * sign {
+        1 => Some(variable.clone()),
+        c => (c > 1).then(|| Expr::from(c) * variable),
     };
-    sum.iter().zip(names).filter_map(term).collect()
+    sum.iter().zip(variables).filter_map(term).collect()
 }
 
-/// Some terms, and the constant if it is positive.
-fn side(mut terms: Vec<String>, constant: i32) -> String {
-    if constant > 0 || terms.is_empty() {
-        terms.push(constant.max(0).to_string());
-    }
-    terms.join(" + ")
+/// The sum of some terms, and of the constant if it is positive.
+fn side(terms: Vec<Expr>, constant: i32) -> Expr {
+    let all = terms.into_iter().chain((constant > 0).then(|| constant.into()));
+    all.reduce(|a, b| a + b).unwrap_or(0.into())
+}
+
+fn difference(added: Vec<Expr>, taken: Vec<Expr>) -> Expr {
+    taken.into_iter().fold(side(added, 0), |rest, term| rest - term)
 }

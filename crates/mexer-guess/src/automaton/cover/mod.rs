@@ -11,10 +11,12 @@ mod points;
 
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, EvalError, Evaluator, Exhausted, Formula, Fuel, Position, Rules};
+use mexer_lang::Scope;
+use mexer_lang::{Budget, EvalError, Evaluator, Exhausted, Expr, Formula, Fuel, Position, Rules};
 
 use super::grid::{Grid, each_cell};
 use super::step::Step;
+use crate::fragment::Fragment;
 use condition::{Condition, Feature};
 use grow::Grower;
 use points::{Points, Set};
@@ -203,13 +205,13 @@ fn needed<T>(
 }
 
 fn write(rules: &Rules, clauses: &[Clause], orders: &[Permutation]) -> Option<Formula> {
-    let names: Vec<&str> = rules.variables.iter().map(|variable| &*variable.name).collect();
-    let join = |parts: Vec<String>, word: &str, empty: &str| {
-        if parts.is_empty() { empty.to_owned() } else { parts.join(word) }
+    let variables: Vec<_> = (0..rules.variables.len()).map(|i| Expr::global(rules, i)).collect();
+    let all = |clause: &Clause| {
+        let parts = condition::conjuncts(clause, &variables);
+        parts.into_iter().reduce(Expr::and).unwrap_or(true.into())
     };
-    let clause_text = |clause: &Clause| join(condition::texts(clause, &names), " and ", "true");
-    let text =
-        |clauses: &[Clause]| join(clauses.iter().map(clause_text).collect(), " or ", "false");
+    let any = |cases: Vec<Expr>| cases.into_iter().reduce(Expr::or).unwrap_or(false.into());
+    let union = |clauses: &[Clause]| Fragment::from(any(clauses.iter().map(all).collect()));
     if orders.len() <= 1 || orders.len() * clauses.iter().map(Vec::len).sum::<usize>() <= 8 {
         let mut images: Vec<Clause> = Vec::new();
         for (clause, order) in
@@ -220,16 +222,11 @@ fn write(rules: &Rules, clauses: &[Clause], orders: &[Permutation]) -> Option<Fo
                 images.push(image);
             }
         }
-        return Formula::condition(rules, &text(&images), &[]).ok();
+        return union(&images).formula(rules, Scope::Position);
     }
-    let helper = rules.fresh_name("fits");
+    let helper = union(clauses).define(&rules.fresh_name("fits"), &variables);
     let call = |order: &Permutation| {
-        format!(
-            "{helper}({})",
-            order.iter().map(|&axis| names[axis]).collect::<Vec<_>>().join(", ")
-        )
+        helper.call(order.iter().map(|&axis| variables[axis].clone()).collect())
     };
-    let def = format!("def {helper}({}) = {}", names.join(", "), text(clauses));
-    Formula::condition(rules, &join(orders.iter().map(call).collect(), " or ", "false"), &[def])
-        .ok()
+    helper.within(any(orders.iter().map(call).collect())).formula(rules, Scope::Position)
 }

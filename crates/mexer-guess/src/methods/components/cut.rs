@@ -1,9 +1,9 @@
 //! The ways to cut a list or a text into components.
 
-use mexer_lang::{Kind, Position, Rules, Value};
+use mexer_lang::{Builtin, Clause, CompareOp, Expr, Kind, Position, Rules, Type, Value};
 
 use crate::evidence::Label;
-use crate::methods::Draft;
+use crate::fragment::{Fragment, as_variable, for_below, for_each, library_call};
 
 /// A longer term for the value of a component gets a helper of its own.
 const LONGEST_INLINE: usize = 30;
@@ -51,11 +51,9 @@ impl Board {
         all.filter(|&(_, count)| count != 0)
     }
 
-    fn element(&self, list: &str, place: &str) -> String {
-        match self.from_end {
-            true => format!("{list}[len({list}) - 1 - {place}]"),
-            false => format!("{list}[{place}]"),
-        }
+    fn element(&self, list: &Expr, place: &Expr) -> Expr {
+        let last = Builtin::Len.call([list.clone()]) - 1;
+        list.clone().index(if self.from_end { last - place } else { place.clone() })
     }
 }
 
@@ -149,44 +147,44 @@ impl Cut {
     }
 
     /// The value of a position, from that of a component as a `term` in `size`.
-    pub fn xor(&self, rules: &Rules, size: &str, term: Draft) -> Draft {
-        let Draft { text: mut term, mut defs } = term;
-        if term.len() > LONGEST_INLINE {
-            let call = format!("{}({size})", rules.fresh_name("g"));
-            defs.push(format!("def {call} = {term}"));
-            term = call;
+    pub fn xor(&self, rules: &Rules, size: &Expr, mut term: Fragment) -> Option<Fragment> {
+        if term.to_string().len() > LONGEST_INLINE {
+            let helper = term.define(&rules.fresh_name("g"), std::slice::from_ref(size));
+            term = helper.applied(vec![size.clone()]);
         }
-        let (a, i) = (&*rules.position_variables()[0].name, rules.fresh_name("i"));
-        let mut helper = |name: &str, body: &str| {
-            let name = rules.fresh_name(name);
-            defs.push(format!("def {name}(b) = {body}"));
-            name
-        };
-        let places = format!("for {size} in 0..len({a})");
-        let inner = match self {
-            Self::Elements => format!("{term} for {size} in {a}"),
+        let Fragment { expr: term, mut helpers } = term;
+        let (a, name) = (Expr::global(rules, rules.param_count), as_variable(size)?.0);
+        let length = Builtin::Len.call([a.clone()]);
+        let places = |test| vec![for_below(name, length.clone()), Clause::If(test)];
+        let (value, clauses) = match self {
+            Self::Elements => (term, vec![for_each(name, a)]),
             Self::Runs(of) => {
-                let between = helper("between", "[b[i] - b[i - 1] - 1 for i in 1..len(b)]");
+                let i = rules.fresh_name("i");
+                let index = Expr::named(&i, Type::Int);
+                let differs = a.index(&index).compare(CompareOp::Ne, Expr::constant(of.clone()));
+                let others = vec![for_below(&i, length.clone()), Clause::If(differs)];
                 let ends =
-                    format!("[-1] + [{i} for {i} in 0..len({a}) if {a}[{i}] != {of}] + [len({a})]");
-                format!("{term} for {size} in {between}({ends})")
+                    Expr::list([-1]) + Expr::comprehension(index, others) + Expr::list([length]);
+                let runs = library_call("between", vec![ends], &mut helpers).ok()?;
+                (term, vec![for_each(name, runs)])
             }
             Self::Streaks => {
-                let steps = helper("steps", "[b[i] - b[i - 1] for i in 1..len(b)]");
-                let starts =
-                    "[i for i in 0..=len(b) if i == 0 or i == len(b) or b[i] > b[i - 1] + 1]";
-                let streaks = helper("streaks", &format!("{steps}({starts})"));
-                format!("{term} for {size} in {streaks}(distinct({a}))")
+                let numbers = Builtin::Distinct.call([a]);
+                let streaks = library_call("streaks", vec![numbers], &mut helpers).ok()?;
+                (term, vec![for_each(name, streaks)])
             }
             Self::Tokens(board) => {
+                let element = board.element(&a, size);
                 let test = match board.letters {
-                    Some([_, token]) => format!("== {}", Value::text(&token.to_string())),
-                    None => "% 2 == 1".into(),
+                    Some([_, token]) => {
+                        element.equals(Expr::constant(Value::text(&token.to_string())))
+                    }
+                    None => (element % 2).equals(1),
                 };
-                format!("{term} {places} if {} {test}", board.element(a, size))
+                (term, places(test))
             }
-            Self::Stairs(board) => format!("{} {places} if {term}", board.element(a, size)),
+            Self::Stairs(board) => (board.element(&a, size), places(term)),
         };
-        Draft { text: format!("xor([{inner}])"), defs }
+        Some(Fragment { expr: Builtin::Xor.call([Expr::comprehension(value, clauses)]), helpers })
     }
 }

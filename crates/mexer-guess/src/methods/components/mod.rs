@@ -9,12 +9,13 @@ mod cut;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, Evaluator, Formula, Int, Kind, Value};
+use mexer_lang::{Budget, Evaluator, Expr, Fuel, Int, Kind, Scope, Type, Value};
 
-use super::Draft;
-use super::sequence::{periodic, table};
+use super::lookup::table;
+use super::sequence::periodic;
 use crate::evidence::{Evidence, Label, afforded};
-use crate::search::{Column, ColumnKind, Effort, Labels, Problem, search};
+use crate::fragment::Fragment;
+use crate::search::{Column, Effort, Labels, Problem, search};
 use crate::{Miss, Target};
 use cut::Cut;
 
@@ -31,6 +32,9 @@ const LISTED_SIZES: usize = 2_100;
 /// The steps for checking one cut, and for extending the values of one that has passed.
 const WORK: (u64, u64) = (400_000, 30_000_000);
 
+/// The work of cutting up one example.
+const COMPARISON: Fuel = Fuel(300);
+
 /// Whether a position is one list or text, in normal play, with only integers for params.
 pub(super) fn applies(evidence: &Evidence) -> bool {
     let rules = evidence.rules();
@@ -41,15 +45,15 @@ pub(super) fn applies(evidence: &Evidence) -> bool {
 }
 
 /// The xor over the components of the first cut that the evidence bears out.
-pub(super) fn draft(evidence: &mut Evidence, budget: &Budget) -> Result<Option<Draft>, Miss> {
+pub(super) fn guess(evidence: &mut Evidence, budget: &Budget) -> Result<Option<Fragment>, Miss> {
     let rules = evidence.rules();
     for cut in Cut::all(&rules.position_variables()[0].kind) {
         let evaluator = Evaluator::new(rules, budget);
         let mut sum = Sum { cut, evaluator, values: BTreeMap::new() };
         if sum.agrees(evidence, budget)?
-            && let Some(draft) = sum.draft(evidence, budget)?
+            && let Some(fragment) = sum.guess(evidence, budget)?
         {
-            return Ok(Some(draft));
+            return Ok(Some(fragment));
         }
     }
     Ok(None)
@@ -102,6 +106,7 @@ impl Sum<'_> {
         for sizes in CHECKED_SIZES {
             compared = [0; 2];
             for &index in all.iter().step_by(all.len() / CHECKED_EXAMPLES.0 + 1) {
+                budget.charge(COMPARISON);
                 let example = &evidence.examples[index];
                 let parts = evidence.oracle.start(&example.row, WORK.0, budget)?;
                 let Some(parts @ [first, ..]) = parts.as_deref() else { continue };
@@ -121,19 +126,18 @@ impl Sum<'_> {
         Ok(!compared.contains(&0) && compared[0] + compared[1] >= CHECKED_EXAMPLES.1)
     }
 
-    fn draft(&mut self, evidence: &Evidence, budget: &Budget) -> Result<Option<Draft>, Miss> {
+    fn guess(&mut self, evidence: &Evidence, budget: &Budget) -> Result<Option<Fragment>, Miss> {
         let rules = evidence.rules();
-        let size = rules.fresh_name(self.cut.size_name());
+        let size = Expr::named(&rules.fresh_name(self.cut.size_name()), Type::Int);
         self.evaluator.allow_steps(WORK.1);
         let Some(term) = self.term(evidence, &size, budget)? else { return Ok(None) };
-        let Draft { text, defs } = self.cut.xor(rules, &size, term);
+        let Some(values) = self.cut.xor(rules, &size, term) else { return Ok(None) };
         Ok(match evidence.target {
-            Target::Grundy => Some(Draft { text, defs }),
-            Target::Losing => Some(Draft { text: format!("{text} == 0"), defs }),
-            _ => Formula::function(rules, &text, &defs)
-                .and_then(|values| values.at_start(rules))
-                .ok()
-                .map(|judge| Draft { text: judge.to_string(), defs: judge.defs().to_vec() }),
+            Target::Grundy => Some(values),
+            Target::Losing => Some(values.map(|value| value.equals(0))),
+            _ => (values.formula(rules, Scope::Position))
+                .and_then(|values| values.at_start(rules).ok())
+                .map(Fragment::from),
         })
     }
 
@@ -141,24 +145,30 @@ impl Sum<'_> {
     fn term(
         &mut self,
         evidence: &Evidence,
-        size: &str,
+        size: &Expr,
         budget: &Budget,
-    ) -> Result<Option<Draft>, Miss> {
+    ) -> Result<Option<Fragment>, Miss> {
         let target = if self.cut.only_counts_or_not() { Target::Losing } else { Target::Grundy };
         let has_params = evidence.rules().param_count > 0;
         let period = match has_params {
             true => None,
             false => periodic(target, size, self.extend(&[], PATTERN_SIZES)?),
         };
-        let effort = if period.is_some() { Effort::Glance } else { Effort::Quick };
+        let effort = if period.is_some() { Effort::Minimal } else { Effort::Quick };
         let found = search(&self.problem(evidence, size), effort, budget)?.into_iter().next();
-        let pattern = found.map(Draft::from).into_iter().chain(period).min_by_key(Draft::length);
+        let pattern = found
+            .map(|found| found.fragment)
+            .into_iter()
+            .chain(period)
+            .min_by_key(Fragment::length);
         let largest = self.largest_size(evidence).filter(|_| pattern.is_none() && !has_params);
         let Some(largest) = largest else { return Ok(pattern) };
         let values = self.extend(&[], largest + 1)?;
         Ok((values.len() > largest).then(|| match target {
-            Target::Grundy => Draft::new(format!("{:?}[{size}]", &values[..=largest])),
-            _ => Draft::new(table(target, size, &(0..).zip(values.iter().copied()).collect())),
+            Target::Grundy => {
+                Fragment::from(Expr::list(values[..=largest].iter().copied()).index(size))
+            }
+            _ => Fragment::from(table(target, size, &(0..).zip(values.iter().copied()).collect())),
         }))
     }
 
@@ -172,12 +182,11 @@ impl Sum<'_> {
         (evidence.target == Target::Judge && largest < LISTED_SIZES).then_some(largest)
     }
 
-    fn problem(&mut self, evidence: &Evidence, size: &str) -> Problem {
+    fn problem(&mut self, evidence: &Evidence, size: &Expr) -> Problem {
         let rules = evidence.rules();
-        let column =
-            |name: &str, is_param| Column { name: name.into(), kind: ColumnKind::Int, is_param };
-        let params = rules.variables[..rules.param_count].iter();
-        let columns = params.map(|param| column(&param.name, true)).chain([column(size, false)]);
+        let param =
+            |index| Column { is_param: true, ..Column::integer(Expr::global(rules, index)) };
+        let columns = (0..rules.param_count).map(param).chain([Column::integer(size.clone())]);
         let mut known = Vec::new();
         for (params, values) in &self.values {
             for (size, &value) in values.iter().enumerate() {
@@ -197,8 +206,6 @@ impl Sum<'_> {
             false => Labels::Int(values.collect()),
         };
         let rows = known.into_iter().map(|(_, row, _)| row).collect();
-        let mut problem = Problem::new(columns.collect(), rows, labels);
-        problem.reserved = super::fit::reserved(evidence);
-        problem
+        Problem::new(columns.collect(), rows, labels)
     }
 }

@@ -3,7 +3,7 @@
 
 use mexer_lang::{Budget, Exhausted, Fuel};
 
-use super::{Sides, is_defined, most_telling};
+use super::{Sides, is_defined, most_informative};
 use crate::search::bank::{Entry, Role};
 use crate::search::leaves::{Priced, number_cost};
 use crate::search::mask::Mask;
@@ -174,7 +174,7 @@ impl<'a> Basis<'a> {
                 ),
             }
         }
-        most_telling(found, sides)
+        most_informative(found, sides)
     }
 
     /// The relation as a condition, with the number of rows outside that it rules out.

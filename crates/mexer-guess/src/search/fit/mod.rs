@@ -11,10 +11,10 @@ use mexer_lang::{Budget, Exhausted, Fuel};
 use super::bank::Entry;
 use super::leaves::{Priced, number_cost};
 use super::mask::Mask;
+use super::penalty::Penalties;
 use super::plan::Plan;
+use super::pool::Pool;
 use super::sample::Sample;
-use super::stock::Stock;
-use super::taste::Taste;
 use super::term::UNDEFINED;
 
 /// Fewer rows than this fit anything.
@@ -24,10 +24,10 @@ const TERM: Fuel = Fuel(250);
 
 pub(super) struct Fitter<'a> {
     pub(super) sample: &'a Sample,
-    pub(super) stock: &'a Stock,
+    pub(super) pool: &'a Pool,
     /// The kept terms, cheapest first.
     entries: &'a [Entry],
-    taste: &'a Taste,
+    penalties: &'a Penalties,
     bases: Vec<linear::Basis<'a>>,
 }
 
@@ -45,17 +45,17 @@ fn is_defined(entry: &Entry, rows: Mask) -> bool {
 impl<'a> Fitter<'a> {
     pub(super) fn new(
         sample: &'a Sample,
-        stock: &'a Stock,
+        pool: &'a Pool,
         entries: &'a [Entry],
-        taste: &'a Taste,
+        penalties: &'a Penalties,
         plan: &Plan,
         budget: &Budget,
     ) -> Result<Self, Exhausted> {
         Ok(Self {
             sample,
-            stock,
+            pool,
             entries,
-            taste,
+            penalties,
             bases: linear::bases(entries, sample.all, plan.basis, budget)?,
         })
     }
@@ -80,13 +80,13 @@ impl<'a> Fitter<'a> {
             let sides = Sides { inside, outside };
             pass()?;
             found.extend(pairs::equivalence(
-                &self.stock.guards,
+                &self.pool.guards,
                 sides,
                 self.entries.len(),
-                self.taste,
+                self.penalties,
             ));
         }
-        found.iter_mut().for_each(|(term, cost)| *cost += self.taste.outermost(term));
+        found.iter_mut().for_each(|(term, cost)| *cost += self.penalties.outermost(term));
         if let ([(first, _), (second, _)], false) = (&classes[..], self.sample.is_bool) {
             let cost = number_cost(*first) + number_cost(*second);
             let choices = |(test, own): &Priced| {
@@ -101,7 +101,7 @@ impl<'a> Fitter<'a> {
             pass()?;
             let extremes = pairs::extreme(self.entries, labels, region).into_iter();
             found.extend(
-                extremes.map(|(term, cost)| (term.clone(), cost + self.taste.outermost(&term))),
+                extremes.map(|(term, cost)| (term.clone(), cost + self.penalties.outermost(&term))),
             );
             pass()?;
             found.extend(tables::lookup(self.entries, labels, region));
@@ -141,7 +141,7 @@ impl<'a> Fitter<'a> {
 }
 
 /// The few conditions that do best, given how many of the rows outside each rules out.
-fn most_telling(mut scored: Vec<(Priced, usize)>, sides: Sides) -> Vec<Priced> {
+fn most_informative(mut scored: Vec<(Priced, usize)>, sides: Sides) -> Vec<Priced> {
     let (inside, outside) = (sides.inside.len(), sides.outside.len());
     let bits = |ruled_out| super::sample::subset_bits(inside, inside + outside - ruled_out);
     scored.retain(|((_, cost), ruled_out)| bits(0) - bits(*ruled_out) > *cost as f32 / 2.0);

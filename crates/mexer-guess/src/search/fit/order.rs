@@ -2,7 +2,7 @@
 //! one on a few rows: the further down the list one term is, the cheaper the other must be.
 
 use super::pairs::{difference, offset_cost, shifted};
-use super::{Sides, most_telling};
+use super::{Sides, most_informative};
 use crate::search::bank::{Entry, Role};
 use crate::search::leaves::Priced;
 use crate::search::mask::Mask;
@@ -66,7 +66,7 @@ pub(super) fn inequalities(entries: &[Entry], sides: Sides) -> Vec<Priced> {
         .iter()
         .take(CHECKED)
         .filter_map(|&(_, a, b)| inequality(entries[a], entries[b], sides));
-    most_telling(checked.collect(), sides)
+    most_informative(checked.collect(), sides)
 }
 
 /// The tightest inequality that holds inside, with the number of rows outside that it rules out.

@@ -3,13 +3,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Sides, is_defined, most_telling};
+use super::{Sides, is_defined, most_informative};
 use crate::search::bank::{Entry, Role};
-use crate::search::beam::splits;
+use crate::search::index::{Item, TermIndex};
 use crate::search::leaves::{Priced, number_cost};
 use crate::search::mask::Mask;
-use crate::search::shelf::{Item, Shelf};
-use crate::search::taste::Taste;
+use crate::search::penalty::Penalties;
 use crate::search::term::{Binary, Node, Term, UNDEFINED, gcd, linear_sum};
 
 /// How many rows a hash looks at.
@@ -113,7 +112,7 @@ pub(super) fn equations(entries: &[Entry], sides: Sides) -> Vec<Priced> {
         })
     };
     let pairs = collisions(hashed).into_iter().take(40 * CHECKED).filter(rules_out_much);
-    most_telling(pairs.take(CHECKED).filter_map(check).collect(), sides)
+    most_informative(pairs.take(CHECKED).filter_map(check).collect(), sides)
 }
 
 /// `p * a + q * b == 0` on all rows inside, for two of the cheapest terms.
@@ -144,7 +143,7 @@ pub(super) fn proportions(entries: &[Entry], sides: Sides) -> Vec<Priced> {
             ));
         }
     }
-    most_telling(found, sides)
+    most_informative(found, sides)
 }
 
 /// `(a + b) % 2 == c` on all rows inside.
@@ -183,21 +182,21 @@ pub(super) fn parities(entries: &[Entry], sides: Sides) -> Vec<Priced> {
     };
     let pairs = collisions(hashed.filter(|(_, bits, _)| balanced(*bits))).into_iter();
     let pairs = pairs.take(20 * CHECKED).filter(rules_out_much);
-    most_telling(pairs.take(CHECKED).filter_map(check).collect(), sides)
+    most_informative(pairs.take(CHECKED).filter_map(check).collect(), sides)
 }
 
 /// Two of the first `count` conditions that agree on exactly the rows of one side.
 pub(super) fn equivalence(
-    guards: &Shelf,
+    guards: &TermIndex,
     sides: Sides,
     count: usize,
-    taste: &Taste,
+    penalties: &Penalties,
 ) -> Option<Priced> {
     let region = sides.inside | sides.outside;
     let target = sides.inside.linear_hash();
     let mut seen = FxHashMap::<u64, Item>::default();
     let mut found = Vec::new();
-    for guard in guards.items().take(4 * count).filter(|guard| splits(*guard, region)) {
+    for guard in guards.items().take(4 * count).filter(|guard| guard.splits(region)) {
         let hash = (guard.rows() & region).linear_hash();
         let partner = seen.get(&(hash ^ target));
         if let Some(other) =
@@ -207,7 +206,7 @@ pub(super) fn equivalence(
         }
         seen.entry(hash).or_insert(guard);
     }
-    found.into_iter().min_by_key(|found| found.1 + taste.outermost(&found.0))
+    found.into_iter().min_by_key(|found| found.1 + penalties.outermost(&found.0))
 }
 
 /// The label as `p * a + q * b + c` with small factors, or as `a ^ b`.

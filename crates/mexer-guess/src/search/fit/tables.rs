@@ -1,6 +1,6 @@
 //! Fits that read a small table off the rows: sets of values or residues, and look-up lists.
 
-use super::{Sides, is_defined, most_telling};
+use super::{Sides, is_defined, most_informative};
 use crate::search::bank::{Entry, Role};
 use crate::search::leaves::{Priced, number_cost};
 use crate::search::mask::Mask;
@@ -74,7 +74,7 @@ pub(super) fn value_sets(entries: &[Entry], sides: Sides) -> Vec<Priced> {
         };
         Some(((Node::Among(term, set, is_in).into(), cost + listing + 1), ruled_out))
     };
-    most_telling(keys(entries, 20 + entries.len() / 20).filter_map(fit).collect(), sides)
+    most_informative(keys(entries, 20 + entries.len() / 20).filter_map(fit).collect(), sides)
 }
 
 /// The list that takes the key to the target on these rows, if each of its entries is needed.

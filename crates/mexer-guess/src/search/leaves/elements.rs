@@ -59,9 +59,15 @@ impl Elements<'_> {
         (0..problem.columns.len()).filter(is_parallel).collect()
     }
 
-    /// The side of the largest square in the diagram of a list column.
-    pub(super) fn durfee_side(&self) -> Option<Term> {
-        matches!(*self.of.view, Source::Column(_)).then(|| self.of.view.fold(Fold::DurfeeSide))
+    /// How many elements of a list column exceed their rank, from the largest and from the least:
+    /// the places where the sorted list is above the diagonal.
+    pub(super) fn rank_counts(&self) -> Vec<Priced> {
+        if !matches!(*self.of.view, Source::Column(_)) {
+            return Vec::new();
+        }
+        let ascending = self.of.view.shaped(Shape::Sorted);
+        let orders = [(ascending.shaped(Shape::Reversed), 4), (ascending, 7)];
+        orders.map(|(order, cost)| (order.fold(Fold::AboveIndex), cost)).into()
     }
 
     /// Values of the whole row that an element may be compared or combined with.
@@ -73,7 +79,7 @@ impl Elements<'_> {
         landmarks
             .extend(self.context.integers().filter(|column| !column.1).map(|column| (column.0, 3)));
         landmarks.extend(LANDMARK_FOLDS.map(|(fold, cost)| (self.of.view.fold(fold), cost)));
-        landmarks.extend(self.durfee_side().map(|side| (side, 4)));
+        landmarks.extend(self.rank_counts());
         landmarks
             .extend(self.context.hints.iter().take(4).map(|(hint, cost)| (hint.clone(), cost + 1)));
         landmarks
@@ -124,16 +130,16 @@ impl Elements<'_> {
     /// At most `most` conditions on the element, cheapest first, with values 0 and 1.
     pub(super) fn tests(&self, terms: &[Entry], most: usize) -> Result<Vec<Entry>, Exhausted> {
         let landmarks = self.landmarks();
-        let mut drafts: Vec<(u32, &Entry, Relation, Term)> = Vec::new();
+        let mut pending: Vec<(u32, &Entry, Relation, Term)> = Vec::new();
         for entry in terms.iter().take(most) {
             let base = entry.cost - ELEMENT;
             let discount = u32::from(matches!(*entry.term, Node::Binary(Binary::Sub, ..)));
             for (relation, number, own) in NUMBER_TESTS {
-                drafts.push((base + own - discount, entry, relation, number.into()));
+                pending.push((base + own - discount, entry, relation, number.into()));
             }
             for (landmark, cost) in landmarks.iter().filter(|(_, cost)| base + cost < self.room) {
                 for (relation, own) in LANDMARK_TESTS {
-                    drafts.push((
+                    pending.push((
                         base + cost + own + base.min(2),
                         entry,
                         relation,
@@ -142,8 +148,8 @@ impl Elements<'_> {
                 }
             }
         }
-        drafts.retain(|draft| draft.0 < self.room);
-        drafts.sort_by_key(|draft| draft.0);
+        pending.retain(|test| test.0 < self.room);
+        pending.sort_by_key(|test| test.0);
         let (mut seen, mut spread) = (FxHashSet::default(), FxHashMap::default());
         let mut evaluate = |(cost, entry, relation, other): (u32, &Entry, Relation, Term)| {
             let compute = || self.context.frame.element_values(&other, &self.of.lists);
@@ -154,9 +160,9 @@ impl Elements<'_> {
             Some(Entry { term, cost, role: Role::Varying, values })
         };
         let mut tests = Vec::new();
-        for draft in drafts.into_iter().take(4 * most) {
+        for test in pending.into_iter().take(4 * most) {
             self.context.budget.spend(Fuel(2).times(self.of.lists.items().len() + 200))?;
-            tests.extend(evaluate(draft));
+            tests.extend(evaluate(test));
             if tests.len() == most {
                 break;
             }

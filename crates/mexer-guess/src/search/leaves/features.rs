@@ -39,7 +39,7 @@ const FILTERED_FOLDS: [(Fold, u32); 4] =
     [(Fold::Xor, 1), (Fold::Sum, 1), (Fold::Min, 2), (Fold::MaxOrZero, 2)];
 
 /// `fold(shape([value for .. if filter]))`, not yet evaluated.
-struct Draft<'a> {
+struct Feature<'a> {
     cost: u32,
     fold: Fold,
     shape: Option<Shape>,
@@ -47,8 +47,8 @@ struct Draft<'a> {
     filter: Option<&'a Entry>,
 }
 
-fn draft<'a>(cost: u32, fold: Fold, value: &'a Entry, filter: Option<&'a Entry>) -> Draft<'a> {
-    Draft { cost, fold, shape: None, value, filter }
+fn feature<'a>(cost: u32, fold: Fold, value: &'a Entry, filter: Option<&'a Entry>) -> Feature<'a> {
+    Feature { cost, fold, shape: None, value, filter }
 }
 
 pub(super) fn of(view: &Evaluated, context: &Context) -> Result<Vec<Entry>, Exhausted> {
@@ -57,24 +57,24 @@ pub(super) fn of(view: &Evaluated, context: &Context) -> Result<Vec<Entry>, Exha
     let terms = elements.terms(quota / 2 + 30)?;
     let is_pair = matches!(&*view.view, Source::Tuple(columns) if columns.len() == 2);
     let tests = if is_pair { Vec::new() } else { elements.tests(&terms, quota / 4 + 4)? };
-    let mut drafts = plain(&terms[..terms.len().min(1)], &view.view);
-    drafts.extend(terms.iter().flat_map(mapped));
-    drafts.extend(tests.iter().flat_map(|test| tested(test, &terms, elements.room)));
-    drafts.retain(|draft| draft.cost <= elements.room && draft.is_new(&view.view));
-    drafts.sort_by_key(|draft| draft.cost);
+    let mut pending = plain(&terms[..terms.len().min(1)], &view.view);
+    pending.extend(terms.iter().flat_map(mapped));
+    pending.extend(tests.iter().flat_map(|test| tested(test, &terms, elements.room)));
+    pending.retain(|feature| feature.cost <= elements.room && feature.is_new(&view.view));
+    pending.sort_by_key(|feature| feature.cost);
     let mut seen = FxHashSet::default();
     let mut features = special(&elements);
-    drafts.truncate(quota + PLAIN_FOLDS.len());
+    pending.truncate(quota + PLAIN_FOLDS.len());
     let each = ITEM.times(view.lists.items().len() + context.frame.len());
-    for batch in drafts.chunks(256) {
+    for batch in pending.chunks(256) {
         context.budget.spend(each.times(batch.len()))?;
         let evaluated = parallel::map(batch.len(), 32, &|at| {
             let values = Some(batch[at].values(view)).filter(|values| varies(values))?;
             Some((fingerprint(&values), values, &batch[at]))
         });
-        for (hash, values, draft) in evaluated.into_iter().flatten() {
+        for (hash, values, feature) in evaluated.into_iter().flatten() {
             if seen.insert(hash) {
-                let (term, cost) = (draft.term(&view.view), view.cost + draft.cost);
+                let (term, cost) = (feature.term(&view.view), view.cost + feature.cost);
                 features.push(Entry { term, cost, role: Role::Varying, values });
             }
         }
@@ -88,14 +88,14 @@ fn special(elements: &Elements) -> Vec<Entry> {
     let equals = |column| (view.fold(Fold::IsColumn(column)).indicator(), 3);
     let mut terms: Vec<_> = elements.parallel_columns().into_iter().map(equals).collect();
     terms.push((view.fold(Fold::IsPalindrome).indicator(), 5));
-    terms.extend(elements.durfee_side().map(|side| (side, 4)));
+    terms.extend(elements.rank_counts());
     terms.retain(|(_, own)| *own <= elements.room);
     let entry = |(term, own): (Term, u32)| elements.context.entry(term, cost + own, Role::Varying);
     terms.into_iter().map(entry).collect()
 }
 
 /// The folds of the elements themselves. `first` is the first element term, if there is one.
-fn plain<'a>(first: &'a [Entry], view: &View) -> Vec<Draft<'a>> {
+fn plain<'a>(first: &'a [Entry], view: &View) -> Vec<Feature<'a>> {
     use Shape::*;
     let Some(value) = first.iter().find(|entry| *entry.term == Node::Element(Element::Value))
     else {
@@ -107,41 +107,41 @@ fn plain<'a>(first: &'a [Entry], view: &View) -> Vec<Draft<'a>> {
             | Source::Shaped(Gaps | Numerals | PlaceSums(_) | PlaceKinds(_), _)
     );
     let folds = PLAIN_FOLDS.into_iter().filter(|(fold, _)| *fold != Fold::Len || !has_known_length);
-    folds.map(|(fold, cost)| draft(cost, fold, value, None)).collect()
+    folds.map(|(fold, cost)| feature(cost, fold, value, None)).collect()
 }
 
-fn mapped(value: &Entry) -> Vec<Draft<'_>> {
+fn mapped(value: &Entry) -> Vec<Feature<'_>> {
     let cost = value.cost - ELEMENT;
-    let mut drafts =
-        Vec::from(MAPPED_FOLDS.map(|(fold, own)| draft(cost + own, fold, value, None)));
+    let mut pending =
+        Vec::from(MAPPED_FOLDS.map(|(fold, own)| feature(cost + own, fold, value, None)));
     match &*value.term {
         // A shift of every element comes out of any fold but a bitwise one.
         Node::Binary(Binary::Add | Binary::Sub, a, b) if !a.is_open() || !b.is_open() => {
-            drafts.retain(|draft| matches!(draft.fold, Fold::Xor | Fold::Or));
+            pending.retain(|feature| matches!(feature.fold, Fold::Xor | Fold::Or));
         }
-        _ => drafts.extend([(Shape::Unpaired, 2), (Shape::Distinct, 5)].map(|(shape, own)| {
-            Draft { shape: Some(shape), ..draft(cost + own, Fold::Len, value, None) }
+        _ => pending.extend([(Shape::Unpaired, 2), (Shape::Distinct, 5)].map(|(shape, own)| {
+            Feature { shape: Some(shape), ..feature(cost + own, Fold::Len, value, None) }
         })),
     }
-    drafts
+    pending
 }
 
-fn tested<'a>(test: &'a Entry, terms: &'a [Entry], room: u32) -> Vec<Draft<'a>> {
-    let mut drafts = vec![draft(test.cost + 3, Fold::Lead, test, None)];
+fn tested<'a>(test: &'a Entry, terms: &'a [Entry], room: u32) -> Vec<Feature<'a>> {
+    let mut pending = vec![feature(test.cost + 3, Fold::Lead, test, None)];
     for value in terms.iter().take_while(|value| test.cost + value.cost < room + 2) {
         // A test and a computed value together are rare, and there are very many of them.
         let both = if matches!(*value.term, Node::Element(_)) { 0 } else { 2 };
         let filtered =
-            |(fold, own)| draft(test.cost + value.cost + own + both, fold, value, Some(test));
-        drafts.extend(FILTERED_FOLDS.map(filtered));
+            |(fold, own)| feature(test.cost + value.cost + own + both, fold, value, Some(test));
+        pending.extend(FILTERED_FOLDS.map(filtered));
         if *value.term == Node::Element(Element::Value) {
-            drafts.push(draft(test.cost + 1, Fold::Len, value, Some(test)));
+            pending.push(feature(test.cost + 1, Fold::Len, value, Some(test)));
             if reads_elements(&test.term) {
-                drafts.extend([(Fold::At(0), 2), (Fold::FromEnd(0), 1)].map(filtered));
+                pending.extend([(Fold::At(0), 2), (Fold::FromEnd(0), 1)].map(filtered));
             }
         }
     }
-    drafts
+    pending
 }
 
 /// Whether the term depends on the elements, and not only on how many there are.
@@ -149,7 +149,7 @@ fn reads_elements(term: &Term) -> bool {
     term.contains(&|node| matches!(node, Node::Element(element) if *element != Element::Index))
 }
 
-impl Draft<'_> {
+impl Feature<'_> {
     /// False if it depends only on the length, or ignores the order that the view is all about.
     fn is_new(&self, view: &View) -> bool {
         let value = (self.fold != Fold::Len || self.filter.is_none()).then_some(self.value);

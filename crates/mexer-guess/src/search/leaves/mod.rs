@@ -2,6 +2,7 @@
 
 mod elements;
 mod features;
+mod stage;
 mod text;
 mod views;
 
@@ -34,7 +35,7 @@ struct Context<'a> {
     problem: &'a Problem,
     frame: &'a Frame,
     plan: &'a Plan,
-    /// Terms that an earlier round found telling.
+    /// Terms that an earlier round found informative.
     hints: &'a [Priced],
     budget: &'a Budget,
 }

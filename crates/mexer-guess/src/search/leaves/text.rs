@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::Context;
-use super::views::{Draft, Stage};
+use super::stage::{Pending, Stage};
 use crate::search::bank::{Entry, Role};
 use crate::search::term::{Element, Fold, Node, Relation, Shape, Source, Term, View};
 use crate::search::{ColumnKind, Problem};
@@ -130,13 +130,13 @@ pub(super) fn features(context: &Context) -> Vec<Entry> {
     entries
 }
 
-pub(super) fn views(context: &Context) -> Vec<Draft> {
-    let drafts = |passage: Passage| {
+pub(super) fn views(context: &Context) -> Vec<Pending> {
+    let queue = |passage: Passage| {
         // Apart from its digits, half a text is seldom worth taking apart.
         let extra =
             move |stage| if stage == Stage::Given { passage.cost } else { 3 * passage.cost - 4 };
         let views = passage.views().into_iter();
-        views.map(move |(view, own, stage)| Draft { view, cost: own + extra(stage), stage })
+        views.map(move |(view, own, stage)| Pending { view, cost: own + extra(stage), stage })
     };
-    passages(context).into_iter().flat_map(drafts).collect()
+    passages(context).into_iter().flat_map(queue).collect()
 }

@@ -4,29 +4,12 @@ use mexer_lang::Exhausted;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 
+use super::stage::{Pending, Stage};
 use super::{Context, Priced, text};
 use crate::search::term::{
     Binary, Element, Fold, Lists, Node, Parts, Relation, Shape, Source, Term, View,
 };
 use crate::search::{ColumnKind, parallel};
-
-/// A view passes through these stages in order, and through each at most once.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Stage {
-    Given,
-    Trimmed,
-    Ordered,
-    Derived,
-    Reordered,
-    Thinned,
-}
-
-/// A view that has not been evaluated.
-pub(super) struct Draft {
-    pub(super) view: View,
-    pub(super) cost: u32,
-    pub(super) stage: Stage,
-}
 
 pub(super) struct Evaluated {
     pub(super) view: View,
@@ -57,10 +40,11 @@ const SHAPES: [(Shape, u32, Stage); 20] = [
     (Shape::PlaceKinds(4), 6, Stage::Thinned),
 ];
 
-fn roots(context: &Context) -> Vec<Draft> {
+fn roots(context: &Context) -> Vec<Pending> {
     let mut roots = text::views(context);
-    let mut add =
-        |source: Source, cost| roots.push(Draft { view: source.into(), cost, stage: Stage::Given });
+    let mut add = |source: Source, cost| {
+        roots.push(Pending { view: source.into(), cost, stage: Stage::Given })
+    };
     for (index, column) in context.problem.columns.iter().enumerate() {
         if matches!(column.kind, ColumnKind::List | ColumnKind::Bag) {
             add(Source::Column(index), 2);
@@ -81,7 +65,7 @@ fn roots(context: &Context) -> Vec<Draft> {
 }
 
 /// The lists that the hints fold, before any filter, and what that filter looks at.
-fn hinted(context: &Context) -> Vec<Draft> {
+fn hinted(context: &Context) -> Vec<Pending> {
     let mut views = Vec::new();
     for (hint, _) in context.hints {
         let Node::Fold(_, view) = &**hint else { continue };
@@ -96,17 +80,20 @@ fn hinted(context: &Context) -> Vec<Draft> {
         }
     }
     views.retain(|view| !text::is_text(view, context.problem));
-    views.into_iter().map(|view| Draft { view, cost: 5, stage: Stage::Derived }).collect()
+    views.into_iter().map(|view| Pending { view, cost: 5, stage: Stage::Derived }).collect()
 }
 
-fn successors(draft: &Draft, moduli: &[Priced]) -> Vec<Draft> {
-    let Draft { view, cost, stage } = draft;
+fn successors(pending: &Pending, moduli: &[Priced]) -> Vec<Pending> {
+    let Pending { view, cost, stage } = pending;
     if let Source::Tuple(columns) = &**view {
         // Only the order of three or more variables says something that `min` and `max` do not.
         let sorted =
-            Draft { view: view.shaped(Shape::Sorted), cost: cost + 1, stage: Stage::Thinned };
-        let bits =
-            Draft { view: view.shaped(Shape::PlaceSums(2)), cost: cost + 3, stage: Stage::Thinned };
+            Pending { view: view.shaped(Shape::Sorted), cost: cost + 1, stage: Stage::Thinned };
+        let bits = Pending {
+            view: view.shaped(Shape::PlaceSums(2)),
+            cost: cost + 3,
+            stage: Stage::Thinned,
+        };
         return if columns.len() > 2 { vec![sorted, bits] } else { Vec::new() };
     }
     if let Source::Parts(parts, _) = &**view {
@@ -117,7 +104,11 @@ fn successors(draft: &Draft, moduli: &[Priced]) -> Vec<Draft> {
         };
         return shapes
             .iter()
-            .map(|&shape| Draft { view: view.shaped(shape), cost: cost + 1, stage: Stage::Thinned })
+            .map(|&shape| Pending {
+                view: view.shaped(shape),
+                cost: cost + 1,
+                stage: Stage::Thinned,
+            })
             .collect();
     }
     let value = Term::from(Element::Value);
@@ -140,45 +131,45 @@ fn successors(draft: &Draft, moduli: &[Priced]) -> Vec<Draft> {
         .iter()
         .map(|(m, own)| (view.map(&value.binary(Binary::Mod, m.clone())), own + 1, Stage::Trimmed));
     let later = shaped.chain(by_test).chain(residues).filter(|next| next.2 > *stage);
-    later.map(|(view, own, stage)| Draft { view, cost: cost + own, stage }).collect()
+    later.map(|(view, own, stage)| Pending { view, cost: cost + own, stage }).collect()
 }
 
 /// The free places between things that cannot share one: gaps that are never 0, less 1.
-fn spaces(draft: &Draft, lists: &Lists) -> Option<Draft> {
-    let is_gaps = matches!(*draft.view, Source::Shaped(Shape::Gaps | Shape::Rises, _));
-    (is_gaps && lists.items().iter().min() == Some(&1)).then(|| Draft {
-        view: draft.view.map(&Term::from(Element::Value).binary(Binary::Sub, 1)),
-        cost: draft.cost + 1,
-        stage: draft.stage,
+fn spaces(pending: &Pending, lists: &Lists) -> Option<Pending> {
+    let is_gaps = matches!(*pending.view, Source::Shaped(Shape::Gaps | Shape::Rises, _));
+    (is_gaps && lists.items().iter().min() == Some(&1)).then(|| Pending {
+        view: pending.view.map(&Term::from(Element::Value).binary(Binary::Sub, 1)),
+        cost: pending.cost + 1,
+        stage: pending.stage,
     })
 }
 
 /// Every view that leaves room for a feature, cheapest first, one for each value.
 pub(super) fn all(context: &Context) -> Result<Vec<Evaluated>, Exhausted> {
-    let mut drafts = roots(context);
-    drafts.extend(hinted(context));
+    let mut queue = roots(context);
+    queue.extend(hinted(context));
     let moduli = context.moduli();
     let mut stages = FxHashMap::<u64, Stage>::default();
     let mut views = Vec::new();
     for cost in 0..context.plan.feature_cost {
-        let due: Vec<Draft> = drafts.extract_if(.., |draft| draft.cost == cost).collect();
+        let due: Vec<Pending> = queue.extract_if(.., |pending| pending.cost == cost).collect();
         // A view that leaves room for little is worth trying only while such views are few.
         let count = due.len().min(context.plan.features / 16);
         let evaluated = parallel::try_map(count, context.budget, &|at| {
             let lists = context.frame.lists(&due[at].view);
             Ok((FxBuildHasher.hash_one(&lists), lists))
         })?;
-        for (draft, (hash, lists)) in due.into_iter().zip(evaluated) {
+        for (pending, (hash, lists)) in due.into_iter().zip(evaluated) {
             let earlier = stages.get(&hash).copied();
             // The same lists at an earlier stage have more successors.
-            if lists.items().is_empty() || earlier.is_some_and(|stage| stage <= draft.stage) {
+            if lists.items().is_empty() || earlier.is_some_and(|stage| stage <= pending.stage) {
                 continue;
             }
-            stages.insert(hash, draft.stage);
-            drafts.extend(successors(&draft, &moduli));
-            drafts.extend(spaces(&draft, &lists));
+            stages.insert(hash, pending.stage);
+            queue.extend(successors(&pending, &moduli));
+            queue.extend(spaces(&pending, &lists));
             if earlier.is_none() {
-                views.push(Evaluated { view: draft.view, cost, lists });
+                views.push(Evaluated { view: pending.view, cost, lists });
             }
         }
     }

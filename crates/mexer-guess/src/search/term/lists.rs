@@ -206,8 +206,8 @@ pub(in crate::search) enum Fold {
     At(usize),
     FromEnd(usize),
     Middle,
-    /// The largest `h` such that `h` elements are at least `h`.
-    DurfeeSide,
+    /// How many elements are greater than their index.
+    AboveIndex,
     /// How many truth values at the start are true.
     Lead,
     /// How often a word occurs in a text, without overlaps.
@@ -254,10 +254,8 @@ impl Fold {
             Self::At(index) => each(rows, |row| row.get(*index).copied()),
             Self::FromEnd(index) => each(rows, |row| row.iter().rev().nth(*index).copied()),
             Self::Middle => each(rows, |row| row.get(row.len() / 2).copied()),
-            Self::DurfeeSide => each(rows, |row| {
-                let is_filled =
-                    |&side: &i64| row.iter().filter(|&&value| value >= side).count() as i64 >= side;
-                (0..=row.len() as i64).take_while(is_filled).last()
+            Self::AboveIndex => each(rows, |row| {
+                Some(row.iter().zip(0..).filter(|&(&value, index)| value > index).count() as i64)
             }),
             Self::Lead => {
                 each(rows, |row| Some(row.iter().take_while(|&&b| b == 1).count() as i64))

@@ -1,14 +1,13 @@
-//! The formulas that the search builds: their trees, their values and their text.
+//! The formulas that the search builds: their trees, their values and their expressions.
 //!
 //! Values are 64-bit integers, with truth as 0 or 1. Where the rule language would raise an error,
 //! or a number grows too large, the value is [`UNDEFINED`], which every operation passes on.
 
 mod frame;
-mod helper;
 mod lists;
+mod lower;
 mod numbers;
 mod ops;
-mod print;
 mod tidy;
 
 use std::ops::Deref;
@@ -16,9 +15,9 @@ use std::sync::Arc;
 
 pub(super) use frame::{Frame, fits};
 pub(super) use lists::{Fold, Lists, Parts, Shape};
+pub(super) use lower::lower;
 pub(super) use numbers::gcd;
 pub(super) use ops::{Binary, Relation, UNDEFINED, Unary};
-pub(super) use print::render;
 pub(super) use tidy::{linear_sum, tidy};
 
 /// An integer or a truth value that depends on a row, or on one element of a list in a row.

@@ -1,5 +1,7 @@
 //! Operations on integers, applied to whole columns of values.
 
+use mexer_lang::CompareOp;
+
 use super::numbers;
 use crate::search::Leaf;
 
@@ -178,14 +180,14 @@ impl Relation {
         }
     }
 
-    pub(super) fn symbol(self) -> &'static str {
+    pub(super) fn op(self) -> CompareOp {
         match self {
-            Self::Equal => "==",
-            Self::Unequal => "!=",
-            Self::Less => "<",
-            Self::AtMost => "<=",
-            Self::Greater => ">",
-            Self::AtLeast => ">=",
+            Self::Equal => CompareOp::Eq,
+            Self::Unequal => CompareOp::Ne,
+            Self::Less => CompareOp::Lt,
+            Self::AtMost => CompareOp::Le,
+            Self::Greater => CompareOp::Gt,
+            Self::AtLeast => CompareOp::Ge,
         }
     }
 }

@@ -4,8 +4,8 @@
 //! several times as large as any that the search saw, and then ever larger tables while they are
 //! cheap.
 
-use mexer_guess::search::{Candidate, Column, ColumnKind, Effort, Labels, Problem, search};
-use mexer_lang::{Budget, Evaluator, Formula, Position};
+use mexer_guess::search::{Column, Effort, Labels, Problem, search};
+use mexer_lang::{Budget, Evaluator, Expr, Formula, Position, Scope};
 
 use super::FnGame;
 use super::search::Search;
@@ -15,7 +15,7 @@ use crate::{Error, Status};
 /// The effort of each round, and about how many positions it learns from. One variable gets a
 /// quarter of them, since its larger numbers have more moves.
 const ROUNDS: [(Effort, u64); 4] = [
-    (Effort::Glance, 256),
+    (Effort::Minimal, 256),
     (Effort::Quick, 256),
     (Effort::Thorough, 1024),
     (Effort::Exhaustive, 2048),
@@ -77,8 +77,10 @@ impl<const N: usize> Guesser<'_, '_, N> {
             unseen.map(|row| row.1).partition(|&value| value == 0);
         let is_telling = self.aim == Aim::Grundy || losing.len().min(others.len()) >= LEAST_UNSEEN;
         candidates.retain(|candidate| is_telling || candidate.cost <= SHORT);
-        let mut formulas: Vec<Formula> =
-            candidates.iter().filter_map(|candidate| self.read(candidate)).collect();
+        let fragments = candidates.iter().map(|candidate| &candidate.fragment);
+        let mut formulas: Vec<Formula> = fragments
+            .filter_map(|found| found.formula(&self.game.names, Scope::Position))
+            .collect();
         loop {
             formulas.retain(|formula| self.fits(formula, &table));
             if formulas.is_empty() || table.len() as u64 >= count * LAST_TABLE {
@@ -106,15 +108,9 @@ impl<const N: usize> Guesser<'_, '_, N> {
             Aim::Losing => Labels::Bool(values.map(|value| value == 0).collect()),
             Aim::Grundy => Labels::Int(values.map(i64::from).collect()),
         };
-        let names = self.game.names.variables.iter().map(|variable| variable.name.to_string());
-        let columns = names.map(|name| Column { name, kind: ColumnKind::Int, is_param: false });
+        let columns = (0..N).map(|index| Column::integer(Expr::global(&self.game.names, index)));
         let rows = rows.iter().map(|&(position, _)| Position::of_ints(position).0);
         Ok(Problem::new(columns.collect(), rows.collect(), labels))
-    }
-
-    fn read(&self, candidate: &Candidate) -> Option<Formula> {
-        let read = if self.aim == Aim::Losing { Formula::condition } else { Formula::function };
-        read(&self.game.names, &candidate.text, &candidate.defs).ok()
     }
 
     /// A formula that fails or runs out of time at some position does not fit.

@@ -1,4 +1,4 @@
-//! Grundy values of one integer that are constant on a few long stretches.
+//! Grundy values or outcomes of one integer that are constant on a few long stretches.
 //!
 //! Where every move shrinks the heap by a factor, the value at a large heap follows from the
 //! stretches already known. The heap is raised in small factors up to the limit of the input, and
@@ -9,11 +9,13 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, Clause, Domain, Evaluator, Expr, ExprKind, Move, Position, Slot, Start};
+use mexer_analysis::{Facts, Fields};
+use mexer_lang::{Budget, Clause, Domain, Evaluator, Expr, Fuel, Move, Position, Rules, Scope};
 
-use super::Draft;
-use super::sequence::by_runs;
-use crate::evidence::{Evidence, Label, afforded};
+use super::lookup::by_runs;
+use crate::evidence::{Evidence, Label, Oracle, afforded};
+use crate::fragment::Fragment;
+
 use crate::{Miss, Target};
 
 /// The heaps that exact search settles first, and the steps that it may take for each.
@@ -24,60 +26,65 @@ const STRETCHES: (usize, usize) = (20, 130);
 const PROBES: i64 = 64;
 /// The most steps for listing the moves of one heap.
 const LISTING: u64 = 400_000;
+/// The work of placing the probes of one range.
+const PROBING: Fuel = Fuel(30_000);
 
 /// The stretches that each part of a move lands in.
 type Landing = Vec<usize>;
 
 struct Stretches<'s> {
     evaluator: Evaluator<'s>,
-    moves: &'s [mexer_lang::MoveRule],
+    rules: &'s Rules,
+    budget: &'s Budget,
+    /// Grundy values in normal play; otherwise whether a heap is losing.
+    target: Target,
     /// Where each begins, and its value.
     runs: Vec<(i64, Label)>,
     /// They are known up to this heap.
     known: i64,
 }
 
-/// The judge's rule, if the input is one heap or a list of them and the values are of this kind.
-pub(super) fn draft(evidence: &mut Evidence, budget: &Budget) -> Result<Option<Draft>, Miss> {
+/// The judge's rule, if a position is one heap, the input bounds it, and its values are of this kind.
+pub(super) fn guess(evidence: &Evidence, budget: &Budget) -> Result<Option<Fragment>, Miss> {
     let rules = evidence.rules();
     let one_heap = rules.variables.len() == 1 && rules.all_ints() && rules.param_count == 0;
-    if !one_heap || !rules.normal_play() || evidence.target != Target::Judge {
+    if !one_heap || evidence.target != Target::Judge {
         return Ok(None);
     }
-    let heaps = match rules.input.as_ref().map(|input| &input.start) {
-        Ok(Start::Split(heaps)) => heaps,
-        Ok(Start::One(heap)) if heap.len() == 1 => &heap[0],
-        _ => return Ok(None),
-    };
-    let ExprKind::Var(_, Slot::Field(field)) = heaps.kind else { return Ok(None) };
-    let limit = evidence.space().bounds.fields[field].value.greatest().and_then(|n| n.to_i64());
-    let Some(limit) = limit else {
-        return Ok(None);
-    };
-
-    let evaluator = Evaluator::new(rules, budget);
+    let Some(limit) = largest_heap(rules) else { return Ok(None) };
+    let target = if rules.normal_play() { Target::Grundy } else { Target::Losing };
+    let (evaluator, mut oracle) = (Evaluator::new(rules, budget), Oracle::new(rules, target));
     let mut stretches =
-        Stretches { evaluator, moves: &rules.moves, runs: Vec::new(), known: EXACT.0 };
+        Stretches { evaluator, rules, budget, target, runs: Vec::new(), known: EXACT.0 };
     for n in 0..=EXACT.0 {
         let heap = Position::of_ints([n]);
         if afforded(stretches.evaluator.is_position(&heap))? == Some(true) {
-            let Some(value) = evidence.oracle.sum(&[heap], EXACT.1, budget)? else {
+            match oracle.label(&heap, EXACT.1, budget) {
+                Ok(Some(label)) => stretches.record(n, label),
+                Ok(None) | Err(Miss::NoGrundy | Miss::Fault(_)) => return Ok(None),
+                Err(miss) => return Err(miss),
+            }
+            if stretches.runs.len() > STRETCHES.0 || oracle.saw_draws {
                 return Ok(None);
-            };
-            stretches.record(n, value.0.into());
+            }
         }
     }
-    let found = stretches.runs.len() <= STRETCHES.0
-        && stretches.extend(limit).is_some()
-        && stretches.confirm().is_some();
+    let found = stretches.extend(limit).and_then(|()| stretches.confirm());
     budget.check()?;
-    let (g, v) = (rules.fresh_name("g"), rules.fresh_name("v"));
-    let text = match heaps.ty.element() {
-        Some(_) => format!("xor([{g}({v}) for {v} in {heaps}]) == 0"),
-        None => format!("{g}({heaps}) == 0"),
-    };
-    let def = format!("def {g}({v}) = {}", by_runs(Target::Grundy, &v, &stretches.runs));
-    Ok(found.then(|| Draft { text, defs: vec![def] }))
+    let heap = Expr::global(rules, 0);
+    let mut rule = Fragment::from(by_runs(target, &heap, &stretches.runs));
+    if target == Target::Grundy {
+        rule = rule.define(&rules.fresh_name("g"), std::slice::from_ref(&heap)).applied(vec![heap]);
+    }
+    let rule = found.and_then(|()| rule.formula(rules, Scope::Position));
+    Ok(rule.and_then(|rule| rule.at_start(rules).ok()).map(Fragment::from))
+}
+
+/// A bound on the heaps that a valid test starts with.
+fn largest_heap(rules: &Rules) -> Option<i64> {
+    let input = rules.input.as_ref().ok()?;
+    let (start, _) = Fields::stated(rules, input).start(rules, input, &mut Facts::default());
+    start.globals.first()?.int().high.finite()?.to_i64()
 }
 
 impl Stretches<'_> {
@@ -101,7 +108,7 @@ impl Stretches<'_> {
                     landings => (probe, there) = (middle, landings),
                 }
             }
-            self.record(probe, self.mex(&there));
+            self.record(probe, self.label(&there));
             (self.known, reached) = (probe, there);
             (self.runs.len() <= STRETCHES.1).then_some(())?;
         }
@@ -118,13 +125,18 @@ impl Stretches<'_> {
                 else {
                     return Some(());
                 };
-                (self.mex(&landings) == value).then_some(())?;
+                (self.label(&landings) == value).then_some(())?;
             }
         }
         Some(())
     }
 
-    fn mex(&self, landings: &BTreeSet<Landing>) -> Label {
+    /// The label of a heap whose moves land there.
+    fn label(&self, landings: &BTreeSet<Landing>) -> Label {
+        if self.target == Target::Losing {
+            let wins = landings.iter().flatten().any(|&run| self.runs[run].1 == 1);
+            return Label::from(!wins);
+        }
         let value = |landing: &Landing| landing.iter().fold(0, |sum, &run| sum ^ self.runs[run].1);
         let values: BTreeSet<_> = landings.iter().map(value).collect();
         (0..).zip(&values).take_while(|(least, value)| least == *value).count() as Label
@@ -132,12 +144,18 @@ impl Stretches<'_> {
 
     /// Where the moves from `heap` land, by listing them if `exactly` or if they have no one range.
     fn landings(&mut self, heap: i64, exactly: bool) -> Option<BTreeSet<Landing>> {
+        // Outside normal play, the end of the game is not told by the lack of moves.
+        let is_normal = self.target == Target::Grundy;
+        self.reached(heap, exactly).filter(|found| is_normal || !found.is_empty())
+    }
+
+    fn reached(&mut self, heap: i64, exactly: bool) -> Option<BTreeSet<Landing>> {
         let (position, mut found) = (Position::of_ints([heap]), BTreeSet::new());
         self.evaluator.allow_steps(LISTING);
         if self.evaluator.ending(&position).ok()?.is_some() {
             return Some(found);
         }
-        let ranges: Option<Vec<_>> = self.moves.iter().map(only_range).collect();
+        let ranges: Option<Vec<_>> = self.rules.moves.iter().map(only_range).collect();
         let Some(ranges) = ranges.filter(|_| !exactly) else {
             let (runs, known) = (&self.runs, self.known);
             let lost =
@@ -165,6 +183,7 @@ impl Stretches<'_> {
         (first, last): (i64, i64),
         found: &mut BTreeSet<Landing>,
     ) -> Option<()> {
+        self.budget.spend(PROBING).ok()?;
         let span = last.checked_sub(first)?;
         let even =
             (0..=PROBES).map(|i| (i128::from(span) * i128::from(i) / i128::from(PROBES)) as i64);

@@ -5,23 +5,23 @@ use mexer_lang::{Budget, Exhausted, Fuel};
 use rustc_hash::FxHashMap;
 
 use super::bank::{Bank, Entry, Limits, Role};
+use super::index::TermIndex;
 use super::leaves::number_cost;
 use super::mask::Mask;
+use super::penalty::Penalties;
 use super::plan::Plan;
 use super::sample::Sample;
-use super::shelf::Shelf;
-use super::taste::Taste;
 use super::term::{Binary, Node, Relation, Term, UNDEFINED};
 
 /// The work of filing one condition.
 const CONDITION: Fuel = Fuel(700);
 
 #[derive(Default)]
-pub(super) struct Stock {
+pub(super) struct Pool {
     /// Pairs of a condition and its negation, with the rows where each is true.
-    pub(super) guards: Shelf,
+    pub(super) guards: TermIndex,
     /// Formulas for the label, with the rows where each is wrong.
-    pub(super) answers: Shelf,
+    pub(super) answers: TermIndex,
 }
 
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Atom {
 }
 
 /// The tests of a term that split the sample. Only `rich` terms are compared with numbers above 1.
-fn atoms(entry: &Entry, price: u32, rich: bool, taste: &Taste) -> Vec<Atom> {
+fn atoms(entry: &Entry, price: u32, rich: bool, penalties: &Penalties) -> Vec<Atom> {
     const LOWEST: i64 = -2;
     const HIGHEST: i64 = 17;
     // Slot 0 is for undefined rows, and the next and the last for all low and all high values.
@@ -64,7 +64,7 @@ fn atoms(entry: &Entry, price: u32, rich: bool, taste: &Taste) -> Vec<Atom> {
     }
     let defined = slots[1..].iter().fold(Mask::default(), |all, &slot| all | slot);
     let modulus = entry.term.modulus();
-    let (equality, order) = (taste.test(&entry.term, false), taste.test(&entry.term, true));
+    let (equality, order) = (penalties.test(&entry.term, false), penalties.test(&entry.term, true));
     let base = price - u32::from(matches!(*entry.term, Node::Binary(Binary::Sub, ..)));
     let mut atoms = Vec::new();
     let mut add = |test, own: u32, yes: Mask| {
@@ -97,7 +97,7 @@ fn atoms(entry: &Entry, price: u32, rich: bool, taste: &Taste) -> Vec<Atom> {
     }
     add(
         Test::Even,
-        2 + taste.residue(&entry.term),
+        2 + penalties.residue(&entry.term),
         Mask::of(&entry.values, |value| value & 1 == 0) & defined,
     );
     atoms
@@ -147,24 +147,27 @@ fn wrong_rows(values: &[i64], sample: &Sample) -> Mask {
     wrong
 }
 
-impl Stock {
-    /// Enumerates terms over the leaves. Both shelves, and the kept terms that are returned too,
-    /// come out in order of cost, which now includes oddness.
+impl Pool {
+    /// Enumerates terms over the leaves. Both indexes, and the kept terms that are returned too,
+    /// come out in order of cost, which now includes the penalties.
     pub(super) fn enumerate(
         leaves: Vec<Entry>,
         sample: &Sample,
         plan: &Plan,
-        taste: &Taste,
+        penalties: &Penalties,
         budget: &Budget,
     ) -> Result<(Self, Vec<Entry>), Exhausted> {
         let (mut guards, mut answers) = (Cheapest::new(), Cheapest::new());
         let digest = |entry: &Entry, kept| {
-            let price = entry.cost + taste.oddness(&entry.term);
+            let price = entry.cost + penalties.total(&entry.term);
             let is_answer = !sample.is_bool && entry.role != Role::Constant;
             let answer = is_answer.then(|| (entry.term.clone(), wrong_rows(&entry.values, sample)));
             // With integer labels, guards are seldom long.
-            let atoms =
-                if kept || sample.is_bool { atoms(entry, price, kept, taste) } else { Vec::new() };
+            let atoms = if kept || sample.is_bool {
+                atoms(entry, price, kept, penalties)
+            } else {
+                Vec::new()
+            };
             (price, atoms, answer.filter(|(_, wrong)| (sample.all - *wrong).len() >= 4))
         };
         let mut collect = |(cost, atoms, answer): (u32, Vec<Atom>, Option<(Term, Mask)>)| {
@@ -178,19 +181,19 @@ impl Stock {
         let limits =
             Limits { cost: 30, tried: plan.terms, kept: plan.kept, least_role: Role::Param };
         let bank = Bank::grow(leaves, limits, budget, &digest, &mut collect)?;
-        let mut stock = Self::default();
-        stock.guards.reserve(2 * guards.things.len());
+        let mut pool = Self::default();
+        pool.guards.reserve(2 * guards.things.len());
         for (index, place) in guards.by_cost().enumerate() {
             if index % 256 == 0 {
                 budget.spend(CONDITION * 256)?;
             }
             let (cost, atom) = &guards.things[place];
-            stock.add_condition(&atom.condition(), *cost, atom.rows, index < 4 * plan.kept, sample);
+            pool.add_condition(&atom.condition(), *cost, atom.rows, index < 4 * plan.kept, sample);
         }
         for (cost, (term, wrong)) in answers.by_cost().map(|place| &answers.things[place]) {
-            stock.answers.push(term.clone(), *cost, *wrong);
+            pool.answers.push(term.clone(), *cost, *wrong);
         }
-        Ok((stock, bank.surcharged(|term| taste.oddness(term))))
+        Ok((pool, bank.surcharged(|term| penalties.total(term))))
     }
 
     fn add_condition(
@@ -222,15 +225,15 @@ impl Stock {
     }
 
     /// The answers that are just a label.
-    pub(super) fn constants(sample: &Sample) -> Shelf {
-        let mut shelf = Shelf::default();
+    pub(super) fn constants(sample: &Sample) -> TermIndex {
+        let mut terms = TermIndex::default();
         for &(label, rows) in &sample.classes {
             let (term, cost) = match sample.is_bool {
                 true => (Node::Truth(label == 1), 1),
                 false => (Node::Number(label), number_cost(label)),
             };
-            shelf.push(term.into(), cost, sample.all - rows);
+            terms.push(term.into(), cost, sample.all - rows);
         }
-        shelf
+        terms
     }
 }

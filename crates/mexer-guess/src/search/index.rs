@@ -10,7 +10,7 @@ use super::term::Term;
 const BLOCK: usize = Mask::ROWS;
 
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct TermIndex {
     /// Each term, and whether it stands negated.
     terms: Vec<(Term, bool)>,
     costs: Vec<u32>,
@@ -19,37 +19,44 @@ pub(super) struct Shelf {
     words: [Vec<u64>; WORDS],
 }
 
-/// One term of a shelf.
+/// One term of an index.
 #[derive(Clone, Copy)]
 pub(super) struct Item<'a> {
-    shelf: &'a Shelf,
+    owner: &'a TermIndex,
     index: usize,
 }
 
 impl Item<'_> {
     pub(super) fn term(self) -> Term {
-        let (term, negated) = &self.shelf.terms[self.index];
+        let (term, negated) = &self.owner.terms[self.index];
         if *negated { term.negated() } else { term.clone() }
     }
 
     #[inline(always)]
     pub(super) fn cost(self) -> u32 {
-        self.shelf.costs[self.index]
+        self.owner.costs[self.index]
     }
 
     #[inline(always)]
     pub(super) fn rows(self) -> Mask {
-        self.shelf.masks[self.index]
+        self.owner.masks[self.index]
     }
 
-    /// The other half of a pair: see [`Shelf::push_pair`].
+    /// Whether this guard has a value on all of `rows`, and is true on some but not all.
+    #[inline(always)]
+    pub(super) fn splits(self, rows: Mask) -> bool {
+        let yes = self.rows() & rows;
+        !yes.is_empty() && yes != rows && (rows - yes - self.opposite().rows()).is_empty()
+    }
+
+    /// The other half of a pair: see [`TermIndex::push_pair`].
     #[inline(always)]
     pub(super) fn opposite(self) -> Self {
         Self { index: self.index ^ 1, ..self }
     }
 }
 
-impl Shelf {
+impl TermIndex {
     pub(super) fn len(&self) -> usize {
         self.terms.len()
     }
@@ -67,7 +74,7 @@ impl Shelf {
         self.words.iter_mut().zip(rows.0).for_each(|(words, word)| words.push(word));
     }
 
-    /// Adds a condition and its negation. A shelf holds either only pairs or none.
+    /// Adds a condition and its negation. An index holds either only pairs or none.
     pub(super) fn push_pair(&mut self, condition: &Term, cost: u32, rows: [Mask; 2]) {
         self.push(condition.clone(), cost, rows[0]);
         self.push(condition.clone(), cost, rows[1]);
@@ -77,7 +84,7 @@ impl Shelf {
     }
 
     pub(super) fn items(&self) -> impl Iterator<Item = Item<'_>> {
-        (0..self.len()).map(|index| Item { shelf: self, index })
+        (0..self.len()).map(|index| Item { owner: self, index })
     }
 
     /// How many items at the start cost at most `cost`, if they are in order of cost.
@@ -93,7 +100,7 @@ impl Shelf {
         (0..count).step_by(BLOCK).flat_map(move |first| {
             let block = first..count.min(first + BLOCK);
             let passed = self.missing(block, rows, [fullest[0], fullest[1]]);
-            let items = passed.rows().map(move |at| Item { shelf: self, index: first + at });
+            let items = passed.rows().map(move |at| Item { owner: self, index: first + at });
             items.filter(move |item| (item.rows() & rows).is_empty())
         })
     }

@@ -2,7 +2,7 @@
 //!
 //! The shortest formula is often a trick: `n % 3 > popcount(n)` picks out the odd powers of 2.
 //! Tricks mostly mix quantities of different sorts, or use a rare function for a side effect. Each
-//! such thing has an *oddness*, which is added to a term's cost when formulas are compared. It does
+//! such thing has a *penalty*, which is added to a term's cost when formulas are compared. It does
 //! not delay the term in the enumeration, so a rare function is still found when nothing else fits.
 
 use super::sample::Sample;
@@ -23,11 +23,11 @@ enum Sort {
     Bits,
 }
 
-pub(super) struct Taste {
+pub(super) struct Penalties {
     columns: Vec<Sort>,
 }
 
-impl Taste {
+impl Penalties {
     pub(super) fn new(problem: &Problem, sample: &Sample) -> Self {
         let sort = |(index, column): (usize, &super::Column)| {
             let is_small =
@@ -60,14 +60,14 @@ impl Taste {
         }
     }
 
-    /// The oddness of a whole term.
-    pub(super) fn oddness(&self, term: &Term) -> u32 {
+    /// The penalty of a whole term.
+    pub(super) fn total(&self, term: &Term) -> u32 {
         let mut total = self.outermost(term);
-        term.for_each_child(|child| total += self.oddness(child));
+        term.for_each_child(|child| total += self.total(child));
         total
     }
 
-    /// The oddness of the term's outermost operation alone.
+    /// The penalty of the term's outermost operation alone.
     pub(super) fn outermost(&self, term: &Term) -> u32 {
         match &**term {
             Node::Unary(op, a) => self.unary(*op, a),
@@ -91,7 +91,7 @@ impl Taste {
         }
     }
 
-    /// The oddness of comparing the term with something, by order or by equality.
+    /// The penalty of comparing the term with something, by order or by equality.
     pub(super) fn test(&self, term: &Term, is_order: bool) -> u32 {
         match &**term {
             // Each of these hides a plainer comparison.
@@ -105,7 +105,7 @@ impl Taste {
         }
     }
 
-    /// The oddness of taking the term modulo a constant.
+    /// The penalty of taking the term modulo a constant.
     pub(super) fn residue(&self, term: &Term) -> u32 {
         use Unary::*;
         let own = match &**term {
@@ -180,7 +180,7 @@ impl Taste {
     fn view(&self, view: &View) -> u32 {
         match &**view {
             Source::Column(_) | Source::Tuple(_) => 0,
-            Source::Parts(_, term) => 3 + self.oddness(term),
+            Source::Parts(_, term) => 3 + self.total(term),
             Source::Shaped(shape, from) => {
                 let stacked = match &**from {
                     Source::Column(_) => 0,
@@ -211,7 +211,7 @@ impl Taste {
                 indexed
                     + counted
                     + self.view(from)
-                    + terms().map(|term| self.oddness(term)).sum::<u32>()
+                    + terms().map(|term| self.total(term)).sum::<u32>()
             }
         }
     }
@@ -228,7 +228,7 @@ fn folding(fold: &Fold, view: &View) -> u32 {
         Fold::Gcd | Fold::Or | Fold::Mex(_) => 2,
         Fold::Middle => 5,
         Fold::Lead => 1,
-        Fold::DurfeeSide => 3,
+        Fold::AboveIndex => 2,
         _ => 0,
     };
     let is_extreme = matches!(fold, Fold::Min | Fold::Max | Fold::MaxOrZero);
