@@ -111,7 +111,7 @@ fn a_candidate_comes_long_before_its_guess() {
     };
     let early = budget.spent();
     assert_eq!(guesser.next(&budget).unwrap().formula.expr(), candidate.expr());
-    assert!(early * 2 < budget.spent(), "{early:?} of {:?}", budget.spent());
+    assert!(early + Fuel::millis(5) < budget.spent(), "{early:?} of {:?}", budget.spent());
     guesser.refute(&candidate, &[]);
     assert!(guesser.standing().is_none());
 }
