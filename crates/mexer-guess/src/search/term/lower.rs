@@ -189,6 +189,13 @@ impl Lowering<'_> {
                 _ => sought.compare(CompareOp::NotIn, list),
             });
         }
+        // The side of the Durfee square has a name, and formulas tend to use it several times.
+        if let (Fold::AboveIndex, Source::Shaped(Shape::Reversed, ascending)) = (fold, &**view)
+            && let Source::Shaped(Shape::Sorted, from) = &**ascending
+        {
+            let list = self.view(from)?;
+            return self.call("largest_square", vec![list]);
+        }
         let list = self.view(view)?;
         let length = len(&list);
         Ok(match fold {
