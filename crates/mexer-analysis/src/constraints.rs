@@ -15,12 +15,18 @@ use crate::{Analysis, End, Env, Facts, Interval, Range};
 
 /// A chain `a <= b`, `b <= c`, ... written in the worst order needs one round for each link.
 const ROUNDS: usize = 8;
+/// A helper of up to this many nodes is written out in a condition, so that its structure shows.
+const INLINE_SIZE: usize = 200;
+
+fn inlined(condition: &Option<Expr>, rules: &Rules) -> Option<Expr> {
+    Some(condition.as_ref()?.inlined(0, &rules.helpers, INLINE_SIZE))
+}
 
 impl Env {
     /// Narrows the globals to those that are positions.
     pub fn keep_positions(&mut self, rules: &Rules) {
         self.admit(rules);
-        let Some(condition) = &rules.position_where else { return };
+        let Some(condition) = &inlined(&rules.position_where, rules) else { return };
         let mut facts = Facts::default();
         let params = &self.globals[..rules.param_count];
         let analysis = Analysis::new(&mut facts, &rules.helpers, params);
@@ -38,6 +44,9 @@ impl Env {
     /// Narrows the fields and the params by the input's `where` and, with `playable`, by the need
     /// to start a position.
     pub(crate) fn keep_tests(&mut self, rules: &Rules, input: &Input, playable: bool) {
+        let [constraint, param_where, position_where] =
+            [&input.constraint, &rules.param_where, &rules.position_where]
+                .map(|c| inlined(c, rules));
         let mut lengths = Vec::new();
         for read in input.header.iter().chain(&input.test) {
             if let Read::Rows { columns, count } = read {
@@ -52,11 +61,11 @@ impl Env {
             }
             if playable {
                 env.admit(rules);
-                rules.param_where.iter().for_each(|all| this.assume(all, env));
+                param_where.iter().for_each(|all| this.assume(all, env));
             }
-            input.constraint.iter().for_each(|all| this.assume(all, env));
+            constraint.iter().for_each(|all| this.assume(all, env));
             if playable {
-                this.assume_start(rules, input, env);
+                this.assume_start(rules, input, position_where.as_ref(), env);
             }
         });
     }
@@ -95,7 +104,13 @@ impl<'a> Constraints<'a> {
         }
     }
 
-    fn assume_start(&mut self, rules: &'a Rules, input: &'a Input, env: &mut Env) {
+    fn assume_start(
+        &mut self,
+        rules: &Rules,
+        input: &Input,
+        condition: Option<&'a Expr>,
+        env: &mut Env,
+    ) {
         let mut values: Vec<&Expr> = input.params.iter().collect();
         let mut start = Env { globals: env.globals.clone(), ..Env::default() };
         match &input.start {
@@ -103,7 +118,7 @@ impl<'a> Constraints<'a> {
                 values.extend(exprs);
                 start.globals.extend(exprs.iter().map(|expr| self.range(expr, env)));
                 start.admit(rules);
-                rules.position_where.iter().for_each(|all| self.assume(all, &mut start));
+                condition.into_iter().for_each(|all| self.assume(all, &mut start));
             }
             Start::Split(parts) => self.bound_items(parts, &Interval::NATURAL, env),
         }

@@ -1,6 +1,6 @@
 //! The ranges of a test's fields, read off the constraints, and of the game that it starts.
 
-use mexer_lang::{Input, Int, Read, Repeat, Rules, Start};
+use mexer_lang::{Expr, ExprKind, Input, Int, Read, Repeat, Rules, Slot, Start};
 
 use super::{Analysis, End, Env, Facts, Interval, Range};
 
@@ -82,6 +82,22 @@ impl Fields {
         }
     }
 
+    /// The values that the fields give the params, whether or not the rules allow those.
+    pub fn params(&self, rules: &Rules, input: &Input, facts: &mut Facts) -> Env {
+        let mut env = self.env.clone();
+        let is_field = |value: &Expr| matches!(value.kind, ExprKind::Var(_, Slot::Field(_)));
+        // A computed param may read those that are fields.
+        for fields_turn in [true, false] {
+            let mut analysis = Analysis::new(facts, &rules.helpers, &env.globals);
+            for (i, value) in input.params.iter().enumerate() {
+                if is_field(value) == fields_turn {
+                    env.globals[i] = analysis.settle(|analysis| analysis.range(value, &env));
+                }
+            }
+        }
+        env
+    }
+
     /// The positions that a test may start, params first, and how many it starts.
     pub fn start(&self, rules: &Rules, input: &Input, facts: &mut Facts) -> (Env, Interval) {
         let (mut env, count, _) = self.start_values(rules, input, facts);
@@ -119,7 +135,7 @@ fn speaks_of_large_numbers(rules: &Rules, input: &Input) -> bool {
     analysis.settle(|analysis| analysis.range(constraint, &env));
     let large = |n: &Int| n.abs() > USUAL_NUMBER.into();
     let bodies = rules.helpers.iter().map(|helper| &helper.body);
-    let mut parts = bodies.chain([constraint]).flat_map(mexer_lang::Expr::walk);
+    let mut parts = bodies.chain([constraint]).flat_map(Expr::walk);
     parts.any(|part| facts.range(part).int().single().is_some_and(large))
 }
 

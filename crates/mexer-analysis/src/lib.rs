@@ -22,7 +22,9 @@ mod reach;
 
 use std::collections::HashMap;
 
-use mexer_lang::{ArithOp, Builtin, Clause, Domain, Expr, ExprKind, Helper, Rules, Slot, Type};
+use mexer_lang::{
+    ArithOp, Builtin, Clause, Domain, Expr, ExprKind, Fuel, Helper, Rules, Slot, Type,
+};
 
 pub use bounds::{Bounds, FieldBounds};
 pub use constraints::unsorted;
@@ -33,6 +35,19 @@ pub use interval::{End, Interval};
 pub use order::Changes;
 pub use range::Range;
 pub use reach::Reach;
+
+/// The work of following one node in all the passes that bound a test and its play.
+const FUEL_PER_NODE: Fuel = Fuel(20_000);
+/// How many times as often the body of a helper is usually followed.
+const CONTEXTS_PER_HELPER: usize = 20;
+
+/// Roughly the work of finding [`Fields`] and [`Reach`], for a caller to charge beforehand.
+pub fn cost(rules: &Rules) -> Fuel {
+    let constraint = rules.input.iter().flat_map(|input| &input.constraint);
+    let own = rules.exprs().chain(constraint).flat_map(Expr::walk).count();
+    let called = rules.helpers.iter().flat_map(|helper| helper.body.walk()).count();
+    FUEL_PER_NODE.times(1 + own + CONTEXTS_PER_HELPER * called)
+}
 
 /// The range of each variable in scope.
 #[derive(Clone, Debug, Default, PartialEq)]

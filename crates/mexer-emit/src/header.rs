@@ -1,37 +1,89 @@
 //! The comment that opens an emitted file.
 
 use mexer_check::{Claim, Rule};
-use mexer_lang::{Formula, Rules};
+use mexer_lang::{Formula, Input, Kind, Rules};
 
-use super::{Header, Language};
-use crate::Method;
+use crate::method::Method;
 
 const WIDTH: usize = 96;
-/// A longer sentence is cut short. The code below it holds the whole rule.
+/// A longer rule is cut short. The code below it holds the whole rule.
 const LONGEST_SENTENCE: usize = 600;
 
+/// What the file's opening comment says of how far its rule can be trusted.
+#[derive(Clone, Copy, Debug)]
+pub struct Header<'a> {
+    /// The word for its status.
+    pub status: &'a str,
+    /// Whether the answer to every test in range is certain.
+    pub certain: bool,
+    /// The scope of the proof, or the evidence.
+    pub basis: &'a str,
+}
+
+/// What there is to say of a program's limits.
+#[derive(Default)]
+pub struct Notes {
+    /// Sentences for the header.
+    lines: Vec<String>,
+    /// Those that the user should see without opening the file.
+    pub warnings: Vec<String>,
+}
+
+impl Notes {
+    pub fn say(&mut self, sentence: impl Into<String>) {
+        self.lines.push(sentence.into());
+    }
+
+    pub fn warn(&mut self, sentence: impl Into<String>) {
+        let sentence = sentence.into();
+        self.warnings.push(sentence[..1].to_lowercase() + sentence[1..].trim_end_matches('.'));
+        self.lines.push(sentence);
+    }
+}
+
+/// The inputs that the status is about. `letters` gives those that a field of words may have.
+pub fn range(rules: &Rules, input: &Input, letters: impl Fn(usize) -> Option<Vec<char>>) -> String {
+    let stated = input.constraint.iter().flat_map(|all| all.conjuncts());
+    let written: Vec<_> = stated.map(ToString::to_string).collect();
+    let pins = rules.fixed.iter().map(|(name, value)| format!("{name} == {value}"));
+    let words = input.fields.iter().enumerate().filter_map(|(i, field)| {
+        Some(format!("{} has only the letters {}", field.name, String::from_iter(letters(i)?)))
+    });
+    let mut parts: Vec<_> = input.constraint.iter().map(ToString::to_string).collect();
+    parts.extend(pins.filter(|pin| !written.contains(pin)).chain(words));
+    let numbers = rules.variables.iter().filter(|own| !matches!(own.kind, Kind::Text(_)));
+    let signs = numbers.map(|own| match own.kind {
+        Kind::Int => format!("{} >= 0", own.name),
+        _ => format!("{}[i] >= 0", own.name),
+    });
+    let wheres = rules.param_where.iter().chain(&rules.position_where).map(ToString::to_string);
+    parts.push(match signs.chain(wheres).collect::<Vec<_>>() {
+        none if none.is_empty() => "the start is a position".into(),
+        all => format!("the start is a position ({})", all.join(", ")),
+    });
+    parts.join("; ")
+}
+
+/// Each line opens with `mark`.
 pub fn comment(
-    rules: &Rules,
     method: &Method,
     header: &Header<'_>,
-    notes: &[String],
-    language: Language,
+    range: &str,
+    notes: &Notes,
+    mark: &str,
 ) -> String {
     let mut sentences =
         vec![format!("Written by mexer {} from the game's rules.", env!("CARGO_PKG_VERSION"))];
     // Python would take a line of the user's for the file's encoding if it came second.
     sentences.push(String::new());
-    sentences.extend(method_lines(method));
+    sentences.extend(method_lines(method).into_iter().map(shortened));
     let warning = if header.certain { "" } else { ", NOT proved in general" };
     let basis = if header.basis.is_empty() { String::new() } else { format!(": {}", header.basis) };
-    sentences.push(format!("Status: {}{warning}{basis}", header.status));
-    let fixed = rules.fixed.iter().map(|(name, value)| format!("{name} == {value}"));
-    let stated = rules.input.iter().flat_map(|input| &input.constraint).map(ToString::to_string);
-    let mut range: Vec<_> = stated.collect();
-    range.extend(fixed.filter(|pin| !range.concat().contains(pin)).collect::<Vec<_>>());
-    sentences.extend((!range.is_empty()).then(|| format!("Range: {}", range.join(" and "))));
-    sentences.extend_from_slice(notes);
-    let mark = if language == Language::Python { "#" } else { "//" };
+    sentences.push(shortened(format!("Status: {}{warning}{basis}", header.status)));
+    sentences.push(format!("Range: {range}"));
+    sentences.extend_from_slice(&notes.lines);
+    sentences
+        .push("The status holds only in that range. Input that cannot be read is an error.".into());
     let lines = sentences.iter().flat_map(|sentence| wrapped(sentence));
     lines.map(|line| format!("{}\n", format!("{mark} {line}").trim_end())).collect::<String>()
         + "\n"
@@ -85,14 +137,18 @@ fn formula_lines(lead: &str, formula: &Formula) -> Vec<String> {
     [format!("{lead} {formula}")].into_iter().chain(defs).collect()
 }
 
+fn shortened(sentence: String) -> String {
+    match sentence.char_indices().nth(LONGEST_SENTENCE) {
+        Some((end, _)) => format!("{} ...", &sentence[..end]),
+        None => sentence,
+    }
+}
+
 /// Lines that stay inside a comment in every language.
 fn wrapped(sentence: &str) -> Vec<String> {
     let shown =
         |c: char| if c == ' ' || c.is_ascii_graphic() || c.is_alphanumeric() { c } else { '_' };
-    let mut text: String = sentence.chars().take(LONGEST_SENTENCE).map(shown).collect();
-    if sentence.chars().count() > LONGEST_SENTENCE {
-        text += " ...";
-    }
+    let text: String = sentence.chars().map(shown).collect();
     let mut lines = vec![String::new()];
     for word in text.split_inclusive(' ') {
         match lines.last_mut() {

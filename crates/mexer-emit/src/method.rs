@@ -13,10 +13,11 @@ pub enum Method {
         /// True for a draw, if there are any.
         drawn: Option<Formula>,
     },
-    /// By a rule about positions, applied to the start. A sum needs [`Claim::Grundy`].
+    /// By a rule about positions, applied to the start. It need hold only at the starts that the
+    /// constraints allow. A sum needs [`Claim::Grundy`].
     Claim(Claim),
     /// By exact search, or by a rule that is proved for the params of the test.
     Search,
-    /// From a table of every start that the constraints allow, and by exact search outside it.
-    Table(std::sync::Arc<crate::coverage::Answers>),
+    /// From a table of every start that the constraints allow.
+    Table(std::sync::Arc<crate::answers::Answers>),
 }

@@ -6,16 +6,19 @@
 
 use std::collections::HashMap;
 
+/// The largest program, in bytes. Some judges take no more than 64 KiB.
+pub const LARGEST_FILE: usize = 60_000;
 /// Shorter copies take more letters than they save.
 const SHORTEST_COPY: usize = 6;
 /// How many earlier places with the same next values are compared.
 const CANDIDATES: usize = 48;
 
+/// It stops short once the text is past [`LARGEST_FILE`], since no program could hold that.
 pub fn pack(values: &[u32]) -> String {
     let mut text = String::new();
     let mut places: HashMap<&[u32], Vec<usize>> = HashMap::new();
     let mut at = 0;
-    while at < values.len() && text.len() <= super::LARGEST_FILE {
+    while at < values.len() && text.len() <= LARGEST_FILE {
         let window = |from: usize| values.get(from..from + SHORTEST_COPY);
         let earlier = window(at).and_then(|key| places.get(key)).map_or(&[][..], Vec::as_slice);
         let agreeing = |from: usize| {

@@ -4,7 +4,7 @@ use mexer_automata::{Automaton, Numeration};
 use mexer_lang::{ArithOp, CompareOp, Rules};
 
 use super::globals;
-use crate::Error;
+use crate::error::Error;
 use crate::ir::{Op, Over, Stmt, Term, Ty};
 use crate::lower::Lowering;
 use mexer_analysis::{Env, Facts, Interval};

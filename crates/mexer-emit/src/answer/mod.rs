@@ -1,24 +1,31 @@
 //! The functions that answer one test, for each kind of method.
 
 mod automaton;
+mod depth_first;
 mod input;
 mod moves;
 mod retrograde;
 mod rule;
 mod search;
+mod start;
 
 use std::collections::BTreeSet;
 
 use mexer_check::Claim;
 use mexer_lang::{Expr, ExprKind, Formula, Input, Kind, Rules, Slot, Start, Variable};
 
-use super::Language;
 use super::ir::{Op, Over, Program, Stmt, Term, Ty};
 use super::lower::{Lowering, Scope, params_read};
-use crate::Error;
-use crate::Method;
+use crate::error::Error;
+use crate::header::Notes;
+use crate::method::Method;
+use crate::plan::Plan;
+use crate::print::Target;
+use input::Reader;
 use mexer_analysis::{Analysis, Facts, Fields, Interval};
 use rule::Source;
+pub use start::letters_of;
+use start::{Checks, Use};
 
 /// A program cannot go through more parts of a sum than this in a judge's time.
 const MOST_PARTS: u64 = 1_000_000_000;
@@ -28,8 +35,7 @@ const HOPELESS_PARTS: u64 = 10_000_000_000_000;
 pub struct Written {
     pub program: Program,
     pub facts: Facts,
-    /// What the header has to say about its limits.
-    pub notes: Vec<String>,
+    pub notes: Notes,
 }
 
 /// The game, and what is known of its tests.
@@ -46,66 +52,115 @@ pub fn write(
     rules: &Rules,
     input: &Input,
     method: &Method,
-    language: Language,
+    target: &Target,
 ) -> Result<Written, Error> {
     let game = Game { rules, input };
-    let fields = Fields::finite(rules, input);
-    let mut out = Lowering::new(super::print::reserved(language));
+    let bound = if target.unlimited_integers { Fields::stated } else { Fields::finite };
+    let fields = bound(rules, input);
+    let mut out = Lowering::new(target.reserved());
     out.scope.helpers = &rules.helpers;
+    // The plan comes first: it must rest on the same facts as the one that `coverage` judged.
+    let plan =
+        matches!(method, Method::Search).then(|| Plan::new(rules, input, &fields, &mut out.facts));
     fields.record(rules, input, &mut out.facts);
-    let mut notes = Vec::new();
+    let usage = match method {
+        Method::Fields { .. } => Use::Nothing,
+        Method::Claim(_) => Use::Reads,
+        Method::Search | Method::Table(_) => Use::Needs,
+    };
+    let checks = Checks::new(rules, input, &fields, usage, &mut out.facts);
+    let reader = Reader { game, fields: &fields, checks: &checks };
+    let mut notes = Notes::default();
     if !fields.assumed.is_empty() {
-        notes
-            .push(format!("Assumed, as the constraints do not say: {}", fields.assumed.join(", ")));
+        notes.say(format!("Assumed, as the constraints do not say: {}", fields.assumed.join(", ")));
     }
-    let sources = match method {
+    if checks.incomplete {
+        notes.say("It would cost too much to check in full that the start is a position.");
+    }
+    match method {
         Method::Fields { second_wins, drawn } => {
-            game.by_fields(&mut out, &fields, second_wins, drawn.as_ref());
-            None
+            by_fields(&mut out, reader, second_wins, drawn.as_ref())
         }
-        Method::Search => {
-            notes.push(search::write(&mut out, game, &fields));
-            None
-        }
+        Method::Search => {}
         Method::Claim(Claim::Losing { .. }) if game.is_sum() => {
             return Err(Error::Unsuited("a sum of games needs Grundy values"));
         }
         Method::Claim(Claim::Losing { losing, drawn }) => {
-            Some((Source::Set(losing), drawn.as_ref().map(Source::Set)))
+            let drawn = drawn.as_ref().map(Source::Set);
+            by_start(&mut out, reader, Source::Set(losing), drawn, &mut notes)?;
         }
-        Method::Claim(Claim::Grundy(values)) => Some((Source::Values(values), None)),
-        Method::Table(answers) => Some((
-            Source::Table(answers, 0),
-            answers.draw_code().map(|code| Source::Table(answers, code)),
-        )),
-    };
-    if let Some((lost, drawn)) = sources {
-        let (start, parts) = fields.start(rules, input, &mut out.facts);
-        if parts.high.count() > MOST_PARTS {
-            game.refuse_endless_start(&fields)?;
-            notes.push(
-                "It visits every part of the sum, and the constraints may allow too many.".into(),
-            );
+        Method::Claim(Claim::Grundy(values)) => {
+            by_start(&mut out, reader, Source::Values(values), None, &mut notes)?;
         }
-        [Some(lost), drawn]
-            .iter()
-            .flatten()
-            .try_for_each(|source| source.prepare(game, &start, &mut out.facts))?;
-        input::main(
-            &mut out,
-            game,
-            |_| (),
-            |out, ()| {
-                let lost = game.at_start(out, "second_wins", lost);
-                (lost, drawn.map(|drawn| game.at_start(out, "is_drawn", drawn)))
-            },
-        );
+        Method::Table(answers) => {
+            let drawn = answers.draw_code().map(|code| Source::Table(answers, code));
+            by_start(&mut out, reader, Source::Table(answers, 0), drawn, &mut notes)?;
+        }
     }
-    if out.lacks_built_in {
-        return Err(Error::Unsuited("it needs a built-in function that programs do not have"));
+    if let Some(plan) = &plan {
+        search::write(&mut out, reader, plan);
+        match plan.cost(target.name, target.step_nanos) {
+            (cost, true) => notes.say(format!("Cost: {cost}.")),
+            (cost, false) => notes.warn(format!("Cost: {cost}.")),
+        }
     }
-    let (program, facts) = out.finish();
+    if out.passes_prime_limit {
+        notes.say("It fails, as the rules do, on a prime or a factor that may be past 2**64.");
+    }
+    let (program, facts) = out.finish()?;
     Ok(Written { program, facts, notes })
+}
+
+/// Answers by conditions on the start.
+fn by_start<'a>(
+    out: &mut Lowering<'a>,
+    reader: Reader<'a, '_>,
+    lost: Source<'a>,
+    drawn: Option<Source<'a>>,
+    notes: &mut Notes,
+) -> Result<(), Error> {
+    let game @ Game { rules, input } = reader.game;
+    let (start, _) = reader.fields.start(rules, input, &mut out.facts);
+    let finite = Fields::finite(rules, input);
+    if finite.start(rules, input, &mut Facts::default()).1.high.count() > MOST_PARTS {
+        game.refuse_endless_start(&finite)?;
+        notes
+            .warn("Cost: it visits every part of the sum, and the constraints may allow too many.");
+    }
+    for source in [Some(lost), drawn].iter().flatten() {
+        source.prepare(game, &start, &mut out.facts)?;
+    }
+    let answer = |out: &mut Lowering<'a>, ()| {
+        let lost = game.at_start(out, "second_wins", lost);
+        (lost, drawn.map(|drawn| game.at_start(out, "is_drawn", drawn)))
+    };
+    reader.main(out, |_| (), answer);
+    Ok(())
+}
+
+/// Answers by conditions on the fields.
+fn by_fields<'a>(
+    out: &mut Lowering<'a>,
+    reader: Reader<'a, '_>,
+    lost: &'a Formula,
+    drawn: Option<&'a Formula>,
+) {
+    let env = &reader.fields.env;
+    for formula in [Some(lost), drawn].into_iter().flatten() {
+        let mut analysis = Analysis::new(&mut out.facts, formula.helpers(), &env.globals);
+        analysis.settle(|analysis| analysis.range(formula.expr(), env));
+    }
+    let decide = |out: &mut Lowering<'a>, name, formula: &'a Formula| {
+        let params = params_read(formula.expr(), formula.helpers());
+        reader.game.test_function(out, name, Ty::Bool, &params, Vec::new(), |out, _| {
+            out.scope.helpers = formula.helpers();
+            out.give(formula.expr(), &Ty::Bool);
+        })
+    };
+    let answer = |out: &mut Lowering<'a>, ()| {
+        (decide(out, "second_wins", lost), drawn.map(|drawn| decide(out, "is_drawn", drawn)))
+    };
+    reader.main(out, |_| (), answer);
 }
 
 impl<'a> Game<'a> {
@@ -126,38 +181,6 @@ impl<'a> Game<'a> {
         Err(Error::Unsuited(
             "the start has too many parts to visit, and no rule over the input's fields was found",
         ))
-    }
-
-    fn by_fields(
-        self,
-        out: &mut Lowering<'a>,
-        fields: &Fields,
-        lost: &'a Formula,
-        drawn: Option<&'a Formula>,
-    ) {
-        for formula in [Some(lost), drawn].into_iter().flatten() {
-            let mut analysis =
-                Analysis::new(&mut out.facts, formula.helpers(), &fields.env.globals);
-            analysis.settle(|analysis| analysis.range(formula.expr(), &fields.env));
-        }
-        let decide = |out: &mut Lowering<'a>, name, formula: &'a Formula| {
-            let params = params_read(formula.expr(), formula.helpers());
-            self.test_function(out, name, Ty::Bool, &params, Vec::new(), |out, _| {
-                out.scope.helpers = formula.helpers();
-                out.give(formula.expr(), &Ty::Bool);
-            })
-        };
-        input::main(
-            out,
-            self,
-            |_| (),
-            |out, ()| {
-                (
-                    decide(out, "second_wins", lost),
-                    drawn.map(|drawn| decide(out, "is_drawn", drawn)),
-                )
-            },
-        );
     }
 
     /// Calls a new function of the fields read so far and of `more`, with `params` in its scope.

@@ -1,9 +1,9 @@
 //! The moves of the position in scope, as loops.
 
-use mexer_lang::{Assignment, CompareOp, Effect, Expr, ExprKind, Kind, Variable};
+use mexer_lang::{Assignment, CompareOp, Effect, Expr, ExprKind, Kind};
 
 use super::{Game, globals, is_natural, normal, ty_of};
-use crate::ir::{Node, Op, Over, Stmt, Term, Ty};
+use crate::ir::{Node, Op, Over, Term, Ty};
 use crate::lower::Lowering;
 use mexer_analysis::Interval;
 
@@ -99,7 +99,7 @@ impl<'a> Game<'a> {
     fn assign(self, out: &mut Lowering<'a>, assignments: &[Assignment]) -> (Successor, Term) {
         let (first, before) = (self.rules.param_count, globals(&out.scope));
         let mut after = before.clone();
-        let mut admitted = Term::bool(true);
+        let (mut admitted, mut written) = (Term::bool(true), Vec::<(usize, Term)>::new());
         for Assignment { variable: i, index, value } in assignments {
             let variable = &self.rules.variables[*i];
             let hint = format!("next_{}", variable.name);
@@ -109,16 +109,29 @@ impl<'a> Game<'a> {
                 ty_of(variable)
             };
             let new = out.term_as(value, &ty);
+            let is_letter = new.node == Node::Op(Op::Spelt)
+                || matches!(&new.node, Node::Text(text) if text.chars().count() == 1);
             let new = out.share(if index.is_some() { "item" } else { &hint }, new);
             let natural = is_natural(&out.facts, value)
                 || out.facts.range(value).item().int().within(&Interval::NATURAL) && ty != Ty::Int;
-            admitted = admitted.and(self.admits(out, variable, &new, natural));
+            if !self.is_admitted(&variable.kind, natural) {
+                admitted = admitted.and(admits(&variable.kind, &new));
+            }
             let Some(index) = index else {
                 after[*i] = new;
                 continue;
             };
-            let index = out.whole(index);
+            let index = out.checked(index, &Interval::NATURAL);
+            let index = out.share("index", index);
+            for (_, earlier) in written.iter().filter(|earlier| earlier.0 == *i) {
+                out.require(!earlier.clone().equals(index.clone()), "an element is assigned twice");
+            }
+            written.push((*i, index.clone()));
             if ty == Ty::Text {
+                if !is_letter {
+                    let single = new.clone().length().equals(Term::int(1));
+                    out.require(single, "`s[i] = t` takes one letter");
+                }
                 after[*i] = out.declare(&hint, with_letter(&after[*i], index, new));
                 continue;
             }
@@ -156,46 +169,23 @@ impl<'a> Game<'a> {
             }
         };
         let ranges = out.facts.range(parts).item().variables(self.rules);
-        let admitted = self.for_all(out, &result, &mut |out, part| {
+        let admitted = self.for_all(out, &result, &mut |_, part| {
             let values = part.iter().zip(self.rules.position_variables()).zip(&ranges);
             values.fold(Term::bool(true), |all, ((value, variable), range)| {
-                let natural = range.int().join(&range.item().int()).within(&Interval::NATURAL);
-                all.and(self.admits(out, variable, value, natural))
+                match self.is_admitted(&variable.kind, range.numbers().is_natural()) {
+                    true => all,
+                    false => all.and(admits(&variable.kind, value)),
+                }
             })
         });
         (result, admitted)
     }
 
-    /// Whether `variable` can hold `value`, or hold it as an element.
-    fn admits(
-        self,
-        out: &mut Lowering<'a>,
-        variable: &Variable,
-        value: &Term,
-        natural: bool,
-    ) -> Term {
-        let not_negative = |n: Term| n.compare(CompareOp::Ge, Term::int(0));
-        match &variable.kind {
-            Kind::Text(alphabet) if !self.letters().all(|letter| alphabet.contains(&letter)) => {
-                let known = out.declare("in_alphabet", Term::bool(true));
-                let alphabet = Term::new(Node::Text(alphabet.iter().collect()), Ty::Text, []);
-                out.repeat("letter", Over::Each(value.clone()), |out, letter| {
-                    let found = Term::op(Op::Contains, Ty::Bool, [alphabet, letter]);
-                    out.push(Stmt::when(!found, [Stmt::Set(known.clone(), Term::bool(false))]));
-                });
-                known
-            }
-            Kind::Text(_) => Term::bool(true),
-            _ if natural => Term::bool(true),
-            _ if value.ty == Ty::Int => not_negative(value.clone()),
-            _ => {
-                let least = Term::op(Op::MinOf, Ty::Int, [value.clone()]);
-                value
-                    .clone()
-                    .length()
-                    .equals(Term::int(0))
-                    .choose(Term::bool(true), not_negative(least))
-            }
+    /// Whether a move can give only values of this kind, if its numbers are known to be `natural`.
+    fn is_admitted(self, kind: &Kind, natural: bool) -> bool {
+        match kind {
+            Kind::Text(alphabet) => self.letters().all(|letter| alphabet.contains(&letter)),
+            _ => natural,
         }
     }
 
@@ -213,6 +203,25 @@ impl<'a> Game<'a> {
             _ => &[],
         });
         written.filter_map(|value| value.as_text()).flatten().chain(declared).copied()
+    }
+}
+
+/// Whether a variable of this kind can hold `value`, or hold it as an element.
+pub fn admits(kind: &Kind, value: &Term) -> Term {
+    let not_negative = |n: Term| n.compare(CompareOp::Ge, Term::int(0));
+    match kind {
+        Kind::Text(alphabet) => {
+            Term::op(Op::IsOver, Ty::Bool, [value.clone(), Term::text(alphabet.iter().copied())])
+        }
+        _ if value.ty == Ty::Int => not_negative(value.clone()),
+        _ => {
+            let least = Term::op(Op::MinOf, Ty::Int, [value.clone()]);
+            value
+                .clone()
+                .length()
+                .equals(Term::int(0))
+                .choose(Term::bool(true), not_negative(least))
+        }
     }
 }
 

@@ -6,8 +6,8 @@ use mexer_check::Rule;
 use mexer_lang::{CompareOp, Formula, Nimber, Periodic, Rules, Type};
 
 use super::{Game, automaton, cell, globals};
-use crate::Error;
-use crate::coverage::Answers;
+use crate::answers::Answers;
+use crate::error::Error;
 use crate::ir::{Op, Stmt, Term, Ty};
 use crate::lower::{Lowering, params_read};
 use mexer_analysis::{Analysis, Env, Facts};

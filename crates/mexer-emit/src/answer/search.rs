@@ -3,36 +3,35 @@
 
 use std::collections::BTreeSet;
 
-use mexer_lang::{CompareOp, Outcome};
+use mexer_lang::Outcome;
 
+use super::input::Reader;
 use super::moves::Successor;
-use super::{Game, cell, globals, input, ty_of};
-use crate::coverage::{Axis, Plan, Walk, code};
+use super::{Game, cell, globals, ty_of};
+use crate::answers::code;
 use crate::ir::{Node, Op, Over, Stmt, Term, Ty};
 use crate::lower::Lowering;
-use mexer_analysis::{Fields, Interval};
+use crate::plan::{Axis, Plan, Walk};
+use mexer_analysis::Interval;
 
 #[derive(Clone, Copy)]
 pub struct Search<'a, 'p> {
     pub(super) game: Game<'a>,
-    plan: &'p Plan,
+    pub(super) plan: &'p Plan,
 }
 
 pub fn coded(outcome: Outcome) -> Term {
     Term::int(code(outcome))
 }
 
-/// Writes the program, and returns what its header says of the cost.
-pub fn write<'a>(out: &mut Lowering<'a>, game: Game<'a>, fields: &Fields) -> String {
-    let plan = Plan::new(game.rules, game.input, fields, &mut out.facts);
-    let search = Search { game, plan: &plan };
+pub fn write<'a>(out: &mut Lowering<'a>, reader: Reader<'a, '_>, plan: &Plan) {
+    let search = Search { game: reader.game, plan };
     let prepare = |out: &mut Lowering<'a>| plan.shared.then(|| search.store(out)).flatten();
-    input::main(out, game, prepare, |out, shared| {
+    reader.main(out, prepare, |out, shared| {
         let value = search.test_value(out, shared);
         let value = if plan.draws { out.declare("result", value) } else { value };
         (value.clone().equals(Term::int(0)), plan.draws.then(|| value.equals(coded(Outcome::Draw))))
     });
-    plan.cost()
 }
 
 impl<'a> Search<'a, '_> {
@@ -40,7 +39,7 @@ impl<'a> Search<'a, '_> {
         (0..self.game.rules.variables.len()).collect()
     }
 
-    fn position(self, out: &Lowering<'a>) -> Vec<Term> {
+    pub(super) fn position(self, out: &Lowering<'a>) -> Vec<Term> {
         globals(&out.scope).split_off(self.game.rules.param_count)
     }
 
@@ -48,7 +47,7 @@ impl<'a> Search<'a, '_> {
         if let [only] = position { only.clone() } else { Term::tuple(position.to_vec()) }
     }
 
-    fn key_type(self) -> Ty {
+    pub(super) fn key_type(self) -> Ty {
         let variables = self.game.rules.position_variables();
         Self::key(
             &variables.iter().map(|variable| Term::zero(&ty_of(variable))).collect::<Vec<_>>(),
@@ -63,7 +62,7 @@ impl<'a> Search<'a, '_> {
                 let table = self.game.test_function(
                     out,
                     "tabulate",
-                    Ty::Int.list(),
+                    Ty::table(self.plan.largest_value),
                     &self.all(),
                     Vec::new(),
                     |out, _| {
@@ -73,7 +72,7 @@ impl<'a> Search<'a, '_> {
                 );
                 Some(out.declare("table", table))
             }
-            Walk::Recursion => Some(self.memo(out)),
+            Walk::DepthFirst => Some(self.memo(out)),
             Walk::Retrograde => None,
         }
     }
@@ -97,11 +96,11 @@ impl<'a> Search<'a, '_> {
                     Walk::Sweep(axes) if game.is_sum() => {
                         Some(self.sweep(out, axes, &fixed_sizes(axes)))
                     }
-                    Walk::Recursion => Some(self.memo(out)),
+                    Walk::DepthFirst => Some(self.memo(out)),
                     _ => None,
                 });
                 let total = game.is_sum().then(|| out.declare("total", Term::int(0)));
-                let mut recursion = None;
+                let mut search = None;
                 game.each_start(out, &all, &mut |out| {
                     let start = self.position(out);
                     let value = match (&self.plan.walk, &store) {
@@ -112,9 +111,9 @@ impl<'a> Search<'a, '_> {
                             let sizes = sizes_from(axes, &start);
                             self.sweep(out, axes, &sizes).at(cell(&start, &sizes))
                         }
-                        (Walk::Recursion, Some(memo)) => {
+                        (Walk::DepthFirst, Some(memo)) => {
                             let name =
-                                recursion.get_or_insert_with(|| self.recursion(out, &memo.ty));
+                                search.get_or_insert_with(|| self.depth_first(out, &memo.ty));
                             Term::new(
                                 Node::Call(name.clone()),
                                 Ty::Int,
@@ -134,7 +133,7 @@ impl<'a> Search<'a, '_> {
     }
 
     /// The names and types of the variables, for the signature of a function of a position.
-    fn signature(self) -> Vec<(&'a str, Ty)> {
+    pub(super) fn signature(self) -> Vec<(&'a str, Ty)> {
         self.game
             .rules
             .variables
@@ -144,7 +143,7 @@ impl<'a> Search<'a, '_> {
     }
 
     /// Puts the first of a function's `variables` in scope as the position, and returns the rest.
-    fn enter(self, out: &mut Lowering<'a>, mut variables: Vec<Term>) -> Vec<Term> {
+    pub(super) fn enter(self, out: &mut Lowering<'a>, mut variables: Vec<Term>) -> Vec<Term> {
         let rest = variables.split_off(self.game.rules.variables.len());
         out.scope.globals =
             variables.into_iter().map(|variable| Some(out.binding(variable))).collect();
@@ -152,7 +151,11 @@ impl<'a> Search<'a, '_> {
     }
 
     /// Returns the value of the position in scope, given how to find those of later ones.
-    fn evaluate(self, out: &mut Lowering<'a>, later: &dyn Fn(&Lowering<'a>, &[Term]) -> Term) {
+    pub(super) fn evaluate(
+        self,
+        out: &mut Lowering<'a>,
+        later: &dyn Fn(&Lowering<'a>, &[Term]) -> Term,
+    ) {
         let (game, rules) = (self.game, self.game.rules);
         for ending in &rules.endings {
             let over = out.condition(&ending.condition);
@@ -208,8 +211,8 @@ impl<'a> Search<'a, '_> {
     fn sweep(self, out: &mut Lowering<'a>, axes: &[Axis], sizes: &[Term]) -> Term {
         let cells = sizes.iter().cloned().fold(Term::int(1), |all, size| all * size);
         out.facts.hold(&Interval::point(self.plan.cells));
-        let table =
-            out.declare("table", Term::op(Op::Filled, Ty::Int.list(), [cells, Term::int(0)]));
+        let ty = Ty::table(self.plan.largest_value);
+        let table = out.declare("table", Term::op(Op::Filled, ty, [cells, Term::int(0)]));
         let mut order: Vec<_> = (0..axes.len()).collect();
         order.sort_by_key(|&i| axes[i].rank);
         out.within(out.scope.clone(), |out| self.fill(out, &order, axes, sizes, &table));
@@ -230,7 +233,8 @@ impl<'a> Search<'a, '_> {
             let legal = self.game.meets_where(out, &position);
             return out.when(legal, |out| {
                 let value = self.cell_value(out, sizes, table);
-                out.set(&table.clone().at(cell(&position, sizes)), value);
+                let value = out.declare("value", value);
+                out.push(Stmt::Store(table.clone(), cell(&position, sizes), value));
             });
         };
         let (from, to) = (Term::int(axes[i].least), sizes[i].clone());
@@ -259,34 +263,6 @@ impl<'a> Search<'a, '_> {
             let sizes: Vec<_> = sizes.iter().zip(passed).map(known).collect();
             self.evaluate(out, &|_, part| table.clone().at(cell(part, &sizes)));
         })
-    }
-
-    /// Writes a memoised search, and returns the name of its function.
-    fn recursion(self, out: &mut Lowering<'a>, memo: &Ty) -> String {
-        let (evaluate, remembered) = (out.name("evaluate"), out.name("value_of"));
-        let signature = [self.signature(), vec![("memo", memo.clone())]].concat();
-        let params = self.game.rules.param_count;
-        out.function(&evaluate, &signature, Ty::Int, |out, variables| {
-            let memo = self.enter(out, variables);
-            self.evaluate(out, &|out, part| {
-                let args = [&globals(&out.scope)[..params], part, &memo].concat();
-                Term::new(Node::Call(remembered.clone()), Ty::Int, args)
-            });
-        });
-        out.function(&remembered, &signature, Ty::Int, |out, variables| {
-            let memo = self.enter(out, variables.clone()).remove(0);
-            let key = Self::key(&self.position(out));
-            let value = out.declare(
-                "value",
-                Term::op(Op::Lookup, Ty::Int, [memo.clone(), key.clone(), Term::int(-1)]),
-            );
-            let compute =
-                Stmt::Set(value.clone(), Term::new(Node::Call(evaluate), Ty::Int, variables));
-            let unknown = value.clone().compare(CompareOp::Lt, Term::int(0));
-            out.push(Stmt::when(unknown, [compute, Stmt::Store(memo, key, value.clone())]));
-            out.push(Stmt::Return(value));
-        });
-        remembered
     }
 }
 

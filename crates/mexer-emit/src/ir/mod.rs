@@ -11,11 +11,13 @@ pub struct Program {
     pub main: Vec<Stmt>,
     /// Whether a text may have letters outside ASCII.
     pub unicode: bool,
+    /// Whether it tests or factors a number whose square does not fit in 63 bits.
+    pub large_primes: bool,
 }
 
 pub struct Function {
     pub name: String,
-    /// A [`Ty::Map`] is shared with the caller. Anything else behaves as a copy.
+    /// Each behaves as a copy, unless its type [is shared](Ty::is_shared).
     pub params: Vec<(String, Ty)>,
     pub result: Ty,
     pub body: Vec<Stmt>,
@@ -32,6 +34,10 @@ pub enum Ty {
     Tuple(Vec<Ty>),
     /// From these keys to integers.
     Map(Box<Ty>),
+    /// A list that a function can grow for its caller.
+    Stack(Box<Ty>),
+    /// Natural numbers, each kept in this many bits: 8, 16 or 32.
+    Table(u32),
 }
 
 impl Ty {
@@ -50,7 +56,21 @@ impl Ty {
     }
 
     pub fn item(&self) -> Self {
-        if let Self::List(item) = self { (**item).clone() } else { Self::Letter }
+        match self {
+            Self::List(item) | Self::Stack(item) => (**item).clone(),
+            Self::Table(_) => Self::Int,
+            _ => Self::Letter,
+        }
+    }
+
+    /// The narrowest table for entries up to `largest`.
+    pub fn table(largest: u64) -> Self {
+        Self::Table([8, 16].into_iter().find(|bits| largest >> bits == 0).unwrap_or(32))
+    }
+
+    /// Whether a function changes its caller's value, and not a copy.
+    pub fn is_shared(&self) -> bool {
+        matches!(self, Self::Map(_) | Self::Stack(_))
     }
 
     pub fn is_scalar(&self) -> bool {
@@ -58,7 +78,7 @@ impl Ty {
     }
 }
 
-/// An expression. Only those that read input or share a map have effects.
+/// An expression. Only those that read input, pop, share a value or fail have effects.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Term {
     pub node: Node,
@@ -135,7 +155,7 @@ pub enum Op {
     Reversed,
     Without,
     Below,
-    /// A list of a length and a value.
+    /// A list of a length and a value. For a table, the value is 0.
     Filled,
     /// The text of a letter.
     Spelt,
@@ -144,7 +164,16 @@ pub enum Op {
     Lookup,
     /// The least natural number that is not in a list.
     Mex,
+    /// An empty list or table, and the text that fills it.
     Unpack,
+    /// Takes the last element off a list variable.
+    Pop,
+    /// Whether the first text has only letters of the second.
+    IsOver,
+    /// These three give their first argument, and fail if it is past the others.
+    AtLeast,
+    AtMost,
+    Within,
     ReadInt,
     ReadText,
     HasInput,
@@ -158,14 +187,19 @@ pub enum Stmt {
     /// Assignments that happen at once.
     SetAll(Vec<Term>, Vec<Term>),
     Push(Term, Term),
-    /// Map, key and value.
+    /// Shortens a list to a length.
+    Truncate(Term, Term),
+    /// A map or a table, a key and a value.
     Store(Term, Term, Term),
     If(Term, Vec<Stmt>, Vec<Stmt>),
     For(String, Over, Vec<Stmt>),
     While(Term, Vec<Stmt>),
     Break,
     Return(Term),
+    /// Adds a line to the answers, which are written once all input has been read.
     Print(String),
+    /// Ends the program with this reason and a non-zero exit code.
+    Fail(String),
 }
 
 /// What a loop runs over. Its terms keep their values while it runs.
@@ -182,6 +216,11 @@ pub enum Over {
 }
 
 impl Over {
+    /// The type of the loop's variable.
+    pub fn item(&self) -> Ty {
+        if let Self::Each(list) = self { list.ty.item() } else { Ty::Int }
+    }
+
     /// From 0 up to `end`, without it.
     pub fn count(end: Term) -> Self {
         Self::Range { from: Term::int(0), to: end, inclusive: false }
@@ -191,6 +230,11 @@ impl Over {
 impl Stmt {
     pub fn when(condition: Term, body: impl Into<Vec<Self>>) -> Self {
         Self::If(condition, body.into(), Vec::new())
+    }
+
+    /// Fails unless `condition` holds.
+    pub fn require(condition: Term, reason: impl Into<String>) -> Self {
+        Self::when(!condition, [Self::Fail(reason.into())])
     }
 
     /// The statements of a block, and all those inside them.
@@ -211,12 +255,30 @@ impl Stmt {
             Self::Let(_, a) | Self::If(a, ..) | Self::While(a, _) | Self::Return(a) => vec![a],
             Self::For(_, Over::Each(a), _) => vec![a],
             Self::For(_, Over::Range { from: a, to: b, .. } | Over::Down(a, b), _) => vec![a, b],
-            Self::Set(a, b) | Self::Push(a, b) => vec![a, b],
+            Self::Set(a, b) | Self::Push(a, b) | Self::Truncate(a, b) => vec![a, b],
             Self::SetAll(targets, values) => targets.iter().chain(values).collect(),
             Self::Store(map, key, value) => vec![map, key, value],
-            Self::Break | Self::Print(_) => Vec::new(),
+            Self::Break | Self::Print(_) | Self::Fail(_) => Vec::new(),
         });
         own.flat_map(Term::walk)
+    }
+
+    /// Its own terms and its blocks, to be rewritten.
+    pub fn parts_mut(&mut self) -> (Vec<&mut Term>, Vec<&mut Vec<Self>>) {
+        match self {
+            Self::If(a, then, otherwise) => (vec![a], vec![then, otherwise]),
+            Self::While(a, body) | Self::For(_, Over::Each(a), body) => (vec![a], vec![body]),
+            Self::For(_, Over::Range { from: a, to: b, .. } | Over::Down(a, b), body) => {
+                (vec![a, b], vec![body])
+            }
+            Self::Let(_, a) | Self::Return(a) => (vec![a], Vec::new()),
+            Self::Set(a, b) | Self::Push(a, b) | Self::Truncate(a, b) => (vec![a, b], Vec::new()),
+            Self::SetAll(targets, values) => {
+                (targets.iter_mut().chain(values).collect(), Vec::new())
+            }
+            Self::Store(map, key, value) => (vec![map, key, value], Vec::new()),
+            Self::Break | Self::Print(_) | Self::Fail(_) => (Vec::new(), Vec::new()),
+        }
     }
 
     /// Whether a block changes the variable `name`.
@@ -228,11 +290,10 @@ impl Stmt {
             matches!(&target.node, Node::Var(own) if own == name)
         };
         let shared = Self::terms(block).filter(|term| matches!(term.node, Node::Call(_)));
-        shared.flat_map(|call| &call.args).any(|arg| matches!(arg.ty, Ty::Map(_)) && is_it(arg))
+        shared.flat_map(|call| &call.args).any(|arg| arg.ty.is_shared() && is_it(arg))
             || Self::walk(block).any(|stmt| match stmt {
-                Self::Set(target, _) | Self::Push(target, _) | Self::Store(target, ..) => {
-                    is_it(target)
-                }
+                Self::Set(target, _) | Self::Push(target, _) => is_it(target),
+                Self::Truncate(target, _) | Self::Store(target, ..) => is_it(target),
                 Self::SetAll(targets, _) => targets.iter().any(is_it),
                 _ => false,
             })

@@ -2,9 +2,13 @@
 
 use std::ops;
 
+use mexer_analysis::Interval;
 use mexer_lang::{ArithOp, CompareOp, Int};
 
 use super::{Node, Op, Term, Ty};
+
+/// A limit of more binary digits than this is too long to write out, and is not checked.
+const LONGEST_LIMIT: u64 = 1_024;
 
 impl Term {
     pub fn new(node: Node, ty: Ty, args: impl Into<Vec<Self>>) -> Self {
@@ -23,6 +27,10 @@ impl Term {
         Self::new(Node::Var(name.into()), ty, [])
     }
 
+    pub fn text(letters: impl IntoIterator<Item = char>) -> Self {
+        Self::new(Node::Text(letters.into_iter().collect()), Ty::Text, [])
+    }
+
     pub fn ints<N: Into<Int>>(values: impl IntoIterator<Item = N>) -> Self {
         Self::new(Node::List, Ty::Int.list(), values.into_iter().map(Self::int).collect::<Vec<_>>())
     }
@@ -34,7 +42,7 @@ impl Term {
             Ty::Bool => Node::Bool(false),
             Ty::Letter => Node::Letter('0'),
             Ty::Text => Node::Text(String::new()),
-            Ty::List(_) => Node::List,
+            Ty::List(_) | Ty::Stack(_) | Ty::Table(_) => Node::List,
             Ty::Map(_) => Node::EmptyMap,
             Ty::Tuple(items) => return Self::tuple(items.iter().map(Self::zero).collect()),
         };
@@ -106,6 +114,23 @@ impl Term {
         }
     }
 
+    /// The same integer, from an operation that fails unless it is in `allowed`.
+    pub fn checked(self, allowed: &Interval) -> Self {
+        match limits(allowed) {
+            [None, None] => self,
+            [Some(low), None] => Self::op(Op::AtLeast, Ty::Int, [self, low]),
+            [None, Some(high)] => Self::op(Op::AtMost, Ty::Int, [self, high]),
+            [Some(low), Some(high)] => Self::op(Op::Within, Ty::Int, [self, low, high]),
+        }
+    }
+
+    /// Whether this integer is in `allowed`.
+    pub fn is_in(&self, allowed: &Interval) -> Self {
+        let sides = limits(allowed).into_iter().zip([CompareOp::Ge, CompareOp::Le]);
+        let tests = sides.filter_map(|(limit, op)| Some(self.clone().compare(op, limit?)));
+        tests.fold(Self::bool(true), Self::and)
+    }
+
     pub fn length(self) -> Self {
         match self.node {
             Node::List => Self::int(self.args.len()),
@@ -142,6 +167,12 @@ impl Term {
         let mut pending = vec![self];
         std::iter::from_fn(move || pending.pop().inspect(|term| pending.extend(&term.args)))
     }
+}
+
+fn limits(allowed: &Interval) -> [Option<Term>; 2] {
+    let short = |end: Option<&Int>| end.filter(|n| n.bits() <= LONGEST_LIMIT).cloned();
+    let low = short(allowed.least()).or(allowed.is_natural().then_some(Int::ZERO));
+    [low, short(allowed.greatest())].map(|end| end.map(Term::int))
 }
 
 macro_rules! operators {

@@ -4,9 +4,12 @@ use mexer_lang::{Builtin, CompareOp, Expr, ExprKind};
 
 use super::{Lowering, hoist};
 use crate::ir::{Node, Op, Term, Ty};
+use mexer_analysis::Interval;
 
 /// Numbers up to here are factored by a sieve, and larger ones by Pollard's method.
 const LARGEST_SIEVE: u64 = 2_000_000;
+/// The square of this is the last that fits in 63 bits.
+const LARGEST_ROOT: u64 = 3_037_000_499;
 /// A list of up to this many elements is searched faster than a tally.
 const LONGEST_SCAN: u64 = 24;
 
@@ -48,10 +51,15 @@ impl Lowering<'_> {
             }
             _ => {
                 self.lacks_built_in = true;
-                return Term::var(builtin.name(), ty);
+                return Term::zero(&ty);
             }
         };
-        let terms: Vec<_> = args.iter().map(|arg| self.whole(arg)).collect();
+        let argument = |arg| match builtin {
+            Isqrt | Popcount | Bitlen => self.checked(arg, &Interval::NATURAL),
+            Ctz => self.checked(arg, &Interval::POSITIVE),
+            _ => self.whole(arg),
+        };
+        let terms: Vec<_> = args.iter().map(argument).collect();
         if matches!(builtin, Gcd | Min | Max) {
             let pairs = terms.into_iter().reduce(|a, b| Term::op(op, Ty::Int, [a, b]));
             return pairs.expect("there are two or more");
@@ -65,9 +73,14 @@ impl Lowering<'_> {
             let limit = Term::int(
                 10_u64.pow(largest.max(2).saturating_sub(1).ilog10() + 1).min(LARGEST_SIEVE),
             );
-            self.constant("LEAST_FACTOR", Term::op(Op::Sieve, Ty::Int.list(), [limit]))
+            self.constant("LEAST_FACTOR", Term::op(Op::Sieve, Ty::Table(32), [limit]))
         });
-        let n = self.whole(number);
+        self.passes_prime_limit |= largest == u64::MAX;
+        self.large_primes |= largest > LARGEST_ROOT;
+        let n = match builtin {
+            Builtin::IsPrime => self.whole(number),
+            _ => self.checked(number, &Interval::POSITIVE),
+        };
         let factors = match (builtin, sieve) {
             (Builtin::IsPrime, None) => return Term::op(Op::IsPrime, Ty::Bool, [n]),
             (Builtin::IsPrime, Some(sieve)) => {

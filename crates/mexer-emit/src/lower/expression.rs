@@ -4,6 +4,7 @@ use mexer_lang::{ArithOp, Builtin, CompareOp, Expr, ExprKind, Type, Value};
 
 use super::{Lowering, hoist};
 use crate::ir::{Node, Op, Stmt, Term, Ty};
+use crate::pack::pack;
 use mexer_analysis::{End, Interval};
 
 /// A list of literals with more elements than this gets a name.
@@ -30,6 +31,12 @@ impl Lowering<'_> {
 
     pub fn condition(&mut self, expr: &Expr) -> Term {
         self.term_as(expr, &Ty::Bool)
+    }
+
+    /// The value of an integer, which fails at run time unless it is in `allowed`.
+    pub fn checked(&mut self, expr: &Expr, allowed: &Interval) -> Term {
+        let value = self.whole(expr);
+        if self.facts.always(expr, allowed) { value } else { value.checked(allowed) }
     }
 
     fn compute(&mut self, expr: &Expr) -> Term {
@@ -65,7 +72,9 @@ impl Lowering<'_> {
                 let condition = self.condition(condition);
                 self.choose(condition, |this| this.term_as(a, &ty), |this| this.term_as(b, &ty))
             }
-            ExprKind::Index(of, index) => self.whole(of).at(self.whole(index)),
+            ExprKind::Index(of, index) => {
+                self.whole(of).at(self.checked(index, &Interval::NATURAL))
+            }
             ExprKind::Slice(of, from, to) => {
                 let of = self.whole(of);
                 let of = if to.is_none() { self.share("items", of) } else { of };
@@ -107,19 +116,25 @@ impl Lowering<'_> {
         let named = items.len() > LONGEST_INLINE_LIST && items.iter().all(|t| t.as_int().is_some());
         let small = |item: &Term| u32::try_from(item.as_int()?.to_u64()?).ok();
         match items.iter().map(small).collect::<Option<Vec<_>>>() {
-            Some(values) if named => self.table("TABLE", &values),
+            Some(values) if named => self.numbers("TABLE", &values, ty),
             _ if named => self.constant("TABLE", Term::new(Node::List, ty, items)),
             _ => Term::new(Node::List, ty, items),
         }
     }
 
-    /// A named list, packed if it is long.
+    /// A named table, which can only be indexed.
     pub fn table(&mut self, hint: &str, values: &[u32]) -> Term {
+        let largest = values.iter().copied().max().unwrap_or(0);
+        self.numbers(hint, values, Ty::table(largest.into()))
+    }
+
+    /// A named list or table, packed if it is long.
+    fn numbers(&mut self, hint: &str, values: &[u32], ty: Ty) -> Term {
         if values.len() <= LONGEST_PLAIN_TABLE {
-            return self.constant(hint, Term::ints(values.iter().copied()));
+            return self.constant(hint, Term { ty, ..Term::ints(values.iter().copied()) });
         }
-        let packed = Term::new(Node::Packed(crate::pack(values)), Ty::Int, []);
-        self.constant(hint, Term::op(Op::Unpack, Ty::Int.list(), [packed]))
+        let packed = Term::new(Node::Packed(pack(values)), Ty::Int, []);
+        self.constant(hint, Term::op(Op::Unpack, ty.clone(), [Term::zero(&ty), packed]))
     }
 
     /// One of two values, of which only the chosen one is computed.
@@ -159,7 +174,9 @@ impl Lowering<'_> {
             ArithOp::Shr => self.facts.always(b, &Interval::up_to(End::at(62))),
             _ => op != ArithOp::Pow,
         };
-        let (a, b) = (self.whole(a), self.whole(b));
+        let is_amount = matches!(op, ArithOp::Pow | ArithOp::Shl | ArithOp::Shr);
+        let a = self.whole(a);
+        let b = if is_amount { self.checked(b, &Interval::NATURAL) } else { self.whole(b) };
         let support = match op {
             _ if agreed => return a.arith(op, b),
             ArithOp::Div => Op::FloorDiv,

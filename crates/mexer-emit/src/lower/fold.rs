@@ -148,6 +148,9 @@ impl<'a> Lowering<'a> {
             };
             this.set(&total, next);
         });
+        if let Some(first) = first {
+            self.require(!first, format!("`{}` of an empty list", builtin.name()));
+        }
         Some(total)
     }
 

@@ -34,7 +34,15 @@ impl<'a> Lowering<'a> {
             Some(name) => name.clone(),
             None => self.define(helper, &params, &terms),
         };
-        Term::new(Node::Call(name), Ty::of(&helper.body.ty), terms)
+        let call = Term::new(Node::Call(name), Ty::of(&helper.body.ty), terms);
+        // `recursion::remove` needs each recursive call to be a statement of its own.
+        let alone = self.frame.own.is_some() && self.recurses_deeply() && self.is_recursive(index);
+        if alone { self.declare("returned", call) } else { call }
+    }
+
+    fn is_recursive(&self, index: usize) -> bool {
+        let helpers = self.scope.helpers;
+        helpers[index].body.helpers_called(helpers).contains(&index)
     }
 
     fn arguments(&mut self, helper: &Helper, args: &[Expr]) -> Vec<Term> {
@@ -43,14 +51,13 @@ impl<'a> Lowering<'a> {
 
     /// A helper that a loop calls with the same list in every round may hold loop invariants.
     fn should_inline(&self, index: usize, args: &[Expr], params: &BTreeSet<usize>) -> bool {
-        let helpers = self.scope.helpers;
         let fixed_list = |arg: &Expr| !Ty::of(&arg.ty).is_scalar() && self.is_invariant(arg);
         let param = |i: &usize| self.scope.get(Slot::Global(*i));
         let list_param = params.iter().filter_map(param).any(|bound| !bound.term.ty.is_scalar());
         !self.frame.loops.is_empty()
             && self.frame.inlined < DEEPEST_INLINE
             && (list_param || args.iter().any(fixed_list))
-            && !helpers[index].body.helpers_called(helpers).contains(&index)
+            && !self.is_recursive(index)
     }
 
     fn inline(&mut self, helper: &'a Helper, args: &[Expr]) -> Term {

@@ -107,9 +107,10 @@ impl Lowering<'_> {
             ExprKind::Builtin(MinOf | MaxOf | Last, args) => {
                 is_field(&args[0]) && self.facts.range(&args[0]).length().low.count() > 0
             }
-            ExprKind::Builtin(Abs | Gcd | Min | Max | Len | Sum | Xor | GcdOf | Count, _)
-            | ExprKind::Builtin(Sorted | Reversed | Distinct | Any | All, _) => true,
-            ExprKind::Builtin(..) => false,
+            ExprKind::Builtin(builtin, _) => {
+                matches!(builtin, Abs | Gcd | Min | Max | Len | Sum | Xor | GcdOf | Count)
+                    || matches!(builtin, Sorted | Reversed | Distinct | Any | All)
+            }
             ExprKind::Comprehension(_, clauses) => {
                 let loops: Vec<_> =
                     clauses.iter().filter(|c| matches!(c, Clause::For(..))).collect();

@@ -9,6 +9,7 @@ mod fold;
 mod helper;
 mod hoist;
 mod names;
+mod recursion;
 
 use std::collections::HashMap;
 use std::mem;
@@ -16,9 +17,13 @@ use std::mem;
 use mexer_lang::{Helper, Slot};
 
 use super::ir::{Function, Node, Over, Program, Stmt, Term, Ty};
+use crate::error::Error;
 pub use helper::params_read;
 use mexer_analysis::Facts;
 use names::{Locals, Names};
+
+/// Python allows 1,000 open calls, and PyPy about as many.
+const DEEPEST_CALLS: u64 = 400;
 
 /// The value of a variable of the rule language.
 #[derive(Clone)]
@@ -67,13 +72,16 @@ struct Frame {
 pub struct Lowering<'a> {
     pub facts: Facts,
     pub scope: Scope<'a>,
-    /// It met a built-in function that it cannot write, so the program is of no use.
-    pub lacks_built_in: bool,
+    /// Whether it may test or factor a number past the limit of the language.
+    pub passes_prime_limit: bool,
     frame: Frame,
     names: Names,
     constants: Vec<(String, Term)>,
     functions: Vec<Function>,
     helper_names: HashMap<*const Helper, String>,
+    large_primes: bool,
+    /// It met a built-in function that it cannot write, so the program is of no use.
+    lacks_built_in: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -82,19 +90,43 @@ impl<'a> Lowering<'a> {
         Self {
             facts: Facts::default(),
             scope: Scope::default(),
-            lacks_built_in: false,
             frame: Frame::default(),
             names: Names::new(reserved),
             constants: Vec::new(),
             functions: Vec::new(),
             helper_names: HashMap::new(),
+            passes_prime_limit: false,
+            large_primes: false,
+            lacks_built_in: false,
         }
     }
 
     /// The program whose `main` is the statements so far.
-    pub fn finish(self) -> (Program, Facts) {
-        let Self { constants, functions, frame, facts, .. } = self;
-        (Program { constants, functions, main: frame.block, unicode: false }, facts)
+    pub fn finish(mut self) -> Result<(Program, Facts), Error> {
+        if self.lacks_built_in {
+            return Err(Error::Unsuited("it needs a built-in function that programs do not have"));
+        }
+        if self.recurses_deeply() {
+            recursion::remove(&mut self.functions, &self.frame.block, &mut self.names);
+        }
+        let Self { constants, functions, frame, facts, large_primes, .. } = self;
+        Ok((
+            Program { constants, functions, main: frame.block, unicode: false, large_primes },
+            facts,
+        ))
+    }
+
+    /// Whether calls of helpers may nest more deeply than every language's own stack allows. The
+    /// facts must be complete before anything is written.
+    fn recurses_deeply(&self) -> bool {
+        self.facts.call_depth() > DEEPEST_CALLS
+    }
+
+    /// Fails at run time unless `condition` holds.
+    pub fn require(&mut self, condition: Term, reason: impl Into<String>) {
+        if condition != Term::bool(true) {
+            self.push(Stmt::require(condition, reason));
+        }
     }
 
     pub fn push(&mut self, stmt: Stmt) {
@@ -139,7 +171,7 @@ impl<'a> Lowering<'a> {
 
     /// A loop, whose variable is named after `hint`.
     pub fn repeat(&mut self, hint: &str, over: Over, write: impl FnOnce(&mut Self, Term)) {
-        let ty = if let Over::Each(list) = &over { list.ty.item() } else { Ty::Int };
+        let ty = over.item();
         let name = self.names.counter(&mut self.frame.locals, hint);
         let body = self.rounds(|this| write(this, Term::var(&name, ty)));
         self.frame.locals.retire(&name);

@@ -11,6 +11,10 @@ pub struct Locals {
 }
 
 impl Locals {
+    pub fn of(taken: impl IntoIterator<Item = String>) -> Self {
+        Self { taken: taken.into_iter().collect(), retired: HashSet::new() }
+    }
+
     pub fn retire(&mut self, name: &str) {
         self.retired.insert(name.into());
     }

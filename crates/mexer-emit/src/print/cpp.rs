@@ -5,13 +5,22 @@ use mexer_lang::Int;
 use super::code::{
     Binding, Code, commas, elements, folded, needs_type, quoted, support_name, symbol,
 };
-use super::{Dialect, Width, support};
+use super::{Dialect, Printed, Target, Width, support};
 use crate::ir::{Function, Node, Op, Over, Program, Stmt, Term, Ty};
 
-pub const SUPPORT: &str = include_str!("../support/library.hpp");
+pub const TARGET: Target = Target {
+    name: "C++",
+    flags: &["cpp", "c++"],
+    comment: "//",
+    unlimited_integers: false,
+    step_nanos: 2,
+    reserved: RESERVED,
+    support: include_str!("../support/library.hpp"),
+    print: file,
+};
 
 /// Keywords, macros in lower case, and the library's names that the printed code uses.
-pub const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch \
+const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch \
     char char8_t char16_t char32_t class co_await co_return co_yield compl concept const \
     const_cast consteval constexpr constinit continue decltype default delete do double \
     dynamic_cast else enum explicit export extern false float for friend goto if inline int long \
@@ -20,9 +29,9 @@ pub const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor boo
     struct switch template this thread_local throw true try typedef typeid typename typeof union \
     unsigned using virtual void volatile wchar_t while xor xor_eq \
     alloca errno i386 linux math_errhandling offsetof sched_priority stderr stdin stdout unix \
-    cin cout game get ios main max min size_t std string tie u32string vector";
+    answers cin cout game get ios main max min size_t std string tie u32string vector";
 
-pub fn file(program: &Program, width: Width) -> String {
+fn file(program: &Program, width: Width) -> Result<Printed, String> {
     let unicode = program.unicode;
     let cpp = Cpp { width, unicode, prefix: "" };
     let mut parts = Vec::new();
@@ -33,15 +42,21 @@ pub fn file(program: &Program, width: Width) -> String {
         parts.push(format!("{};\n", cpp.signature(function)));
     }
     parts.extend(program.functions.iter().map(|function| super::function(&cpp, function)));
-    let prologue = ["ios::sync_with_stdio(false)".into(), "cin.tie(nullptr)".into()];
-    let main =
-        super::body(&Cpp { prefix: "game::", ..cpp }, "int main()", &prologue, &program.main);
+    let prologue = ["ios::sync_with_stdio(false)", "string answers"].map(String::from);
+    let outside = Cpp { prefix: "game::", ..cpp };
+    let last = Some("return finish(answers)");
+    let main = super::body(&outside, "int main()", &prologue, &program.main, last);
     let code =
         format!("namespace game {{\n\n{}\n}}  // namespace game\n\n{main}", parts.join("\n"));
-    let tags = [width.tag(), if unicode { "unicode" } else { "ascii" }];
-    let support = support::select(SUPPORT, &tags, &code);
-    let words = if let Width::Words(words) = width { words } else { 0 };
-    support.replace("WORD_COUNT", &words.to_string()) + &code
+    let products_fit = width.is_wide() || !program.large_primes;
+    let tags = [
+        width.tag(),
+        if unicode { "unicode" } else { "ascii" },
+        if products_fit { "products_fit" } else { "products_overflow" },
+    ];
+    let support = support::select(TARGET.support, &tags, &format!("cin {code}"));
+    let needs = support.contains("__int128").then_some("g++ or clang for 64 bits, for `__int128`");
+    Ok(Printed { code: support + &code, needs })
 }
 
 #[derive(Clone, Copy)]
@@ -66,7 +81,10 @@ impl Cpp {
             Ty::Bool => "bool".into(),
             Ty::Letter => if self.unicode { "char32_t" } else { "char" }.into(),
             Ty::Text => if self.unicode { "u32string" } else { "string" }.into(),
-            Ty::List(item) => format!("vector<{}>", self.ty(item)),
+            Ty::List(item) | Ty::Stack(item) => format!("vector<{}>", self.ty(item)),
+            Ty::Table(8) => "vector<unsigned char>".into(),
+            Ty::Table(16) => "vector<unsigned short>".into(),
+            Ty::Table(_) => "vector<unsigned>".into(),
             Ty::Tuple(items) => format!("tuple<{}>", commas(items.iter().map(|ty| self.ty(ty)))),
             Ty::Map(key) => format!("map<{}, Int>", self.ty(key)),
         }
@@ -74,7 +92,7 @@ impl Cpp {
 
     fn variable(self, name: &str, ty: &Ty) -> String {
         match ty {
-            Ty::Map(_) => format!("{}& {name}", self.ty(ty)),
+            _ if ty.is_shared() => format!("{}& {name}", self.ty(ty)),
             _ if ty.is_scalar() => format!("{} {name}", self.ty(ty)),
             _ => format!("const {}& {name}", self.ty(ty)),
         }
@@ -95,25 +113,35 @@ impl Cpp {
         terms.iter().map(|term| self.value(term)).collect()
     }
 
+    fn size(self, n: &Term) -> String {
+        let value = self.value(n);
+        if self.width == Width::Bits64 { value } else { format!("to_size({value})") }
+    }
+
+    fn element(self, list: &Term, index: &Term) -> String {
+        format!("{}.at({})", self.code(list).tight(), self.size(index))
+    }
+
     fn op(self, op: Op, term: &Term) -> Code {
-        let args = self.values(&term.args);
+        let args = || self.values(&term.args);
         match op {
-            Op::Min | Op::Max => Code::call(&format!("{}<Int>", support_name(op)), args),
+            Op::Min | Op::Max => Code::call(&format!("{}<Int>", support_name(op)), args()),
             Op::Index => {
-                let index = if self.width.is_wide() {
-                    format!("size_t({})", args[1])
-                } else {
-                    args[1].clone()
-                };
-                let element = Code::atom(format!("{}[{index}]", self.code(&term.args[0]).tight()));
+                let element = self.element(&term.args[0], &term.args[1]);
                 // An element of `vector<bool>` is a proxy that may outlive its list.
-                if term.ty == Ty::Bool { Code::call("bool", [element.text]) } else { element }
+                let is_cast = term.ty == Ty::Bool || matches!(term.args[0].ty, Ty::Table(_));
+                if is_cast {
+                    Code::call(&self.ty(&term.ty), [element])
+                } else {
+                    Code::atom(element)
+                }
             }
-            Op::Spelt => Code::call(&self.ty(&term.ty), ["1".into(), args[0].clone()]),
+            Op::Spelt => Code::call(&self.ty(&term.ty), ["1".into(), args().remove(0)]),
             Op::Filled => {
-                Code::call(&self.ty(&term.ty), [format!("size_t({})", args[0]), args[1].clone()])
+                let size = format!("to_size({})", self.value(&term.args[0]));
+                Code::call(&self.ty(&term.ty), [size, self.value(&term.args[1])])
             }
-            _ => Code::call(&support_name(op), args),
+            _ => Code::call(&support_name(op), args()),
         }
     }
 }
@@ -154,6 +182,13 @@ impl Dialect for Cpp {
         }
     }
 
+    fn place(&self, term: &Term) -> String {
+        match &term.args[..] {
+            [list, index] => self.element(list, index),
+            _ => self.value(term),
+        }
+    }
+
     fn declare(&self, name: &str, value: &Term, _: bool) -> String {
         let ty = self.ty(&value.ty);
         match value.node {
@@ -176,12 +211,23 @@ impl Dialect for Cpp {
     }
 
     fn store(&self, map: &Term, key: &Term, value: &Term) -> String {
-        format!("{}[{}] = {}", self.value(map), self.value(key), self.value(value))
+        match map.ty {
+            Ty::Table(_) => format!("{} = {}", self.element(map, key), self.size(value)),
+            _ => format!("{}[{}] = {}", self.value(map), self.value(key), self.value(value)),
+        }
+    }
+
+    fn truncate(&self, list: &Term, length: &Term) -> String {
+        format!("{}.resize({})", self.value(list), self.size(length))
+    }
+
+    fn fail(&self, reason: &str) -> String {
+        format!("fail({})", literal(reason, '"'))
     }
 
     fn print(&self, line: &str) -> String {
         let text = literal(line, '"');
-        format!("cout << {}\\n\"", &text[..text.len() - 1])
+        format!("answers += {}\\n\"", &text[..text.len() - 1])
     }
 
     fn guard(&self, keyword: &str, condition: &Term) -> String {
@@ -212,7 +258,7 @@ impl Dialect for Cpp {
 
     fn signature(&self, function: &Function) -> String {
         let params = function.params.iter().map(|(name, ty)| match ty {
-            Ty::Map(_) => self.variable(name, ty),
+            _ if ty.is_shared() => self.variable(name, ty),
             _ if Stmt::changes(&function.body, name) => format!("{} {name}", self.ty(ty)),
             _ => self.variable(name, ty),
         });

@@ -6,17 +6,87 @@ mod python;
 mod rust;
 mod support;
 
-use super::Language;
-use super::ir::{Function, Node, Over, Program, Stmt, Term};
+use crate::ir::{Function, Node, Over, Program, Stmt, Term};
 use code::Code;
+
+macro_rules! languages {
+    ($($(#[$doc:meta])* $variant:ident => $printer:ident,)*) => {
+        /// A language that judges accept.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Language {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl Language {
+            /// Every language.
+            pub const ALL: [Self; [$(Self::$variant),*].len()] = [$(Self::$variant),*];
+
+            pub(crate) fn target(self) -> &'static Target {
+                match self {
+                    $(Self::$variant => &$printer::TARGET,)*
+                }
+            }
+        }
+    };
+}
+
+languages! {
+    #[doc = "C++17"] Cpp => cpp,
+    #[doc = "Rust 1.70, in any edition"] Rust => rust,
+    #[doc = "Python 3.8, or PyPy"] Python => python,
+}
+
+impl Language {
+    /// Its name for people, such as `C++`.
+    pub fn name(self) -> &'static str {
+        self.target().name
+    }
+
+    /// Its names on a command line, the usual one first.
+    pub fn flags(self) -> &'static [&'static str] {
+        self.target().flags
+    }
+}
+
+/// All that the rest of the crate knows of a language.
+pub struct Target {
+    pub name: &'static str,
+    flags: &'static [&'static str],
+    /// What opens a line of comment.
+    pub comment: &'static str,
+    /// Whether its own integers have no limit, so that none need be assumed.
+    pub unlimited_integers: bool,
+    /// Roughly the time of one step of a search.
+    pub step_nanos: u64,
+    /// Keywords, and the names that the printed code uses apart from those of `support`.
+    reserved: &'static str,
+    support: &'static str,
+    /// The source file without its header, or why the language cannot hold the program.
+    pub print: fn(&Program, Width) -> Result<Printed, String>,
+}
+
+impl Target {
+    /// Whether a program cannot have a variable or a function of this name.
+    pub fn reserved(&self) -> impl Fn(&str) -> bool + use<> {
+        let names = self.reserved.split_whitespace().chain(support::names(self.support));
+        let names: std::collections::HashSet<&'static str> = names.collect();
+        move |name| names.contains(name)
+    }
+}
+
+pub struct Printed {
+    pub code: String,
+    /// What the code needs beyond the language's standard, for the header.
+    pub needs: Option<&'static str>,
+}
 
 /// The integer type of a program in C++ or Rust.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Width {
     Bits64,
     Bits128,
-    /// A support type of this many 32-bit words.
-    Words(u64),
+    /// A support type of any size.
+    Unlimited,
 }
 
 impl Width {
@@ -25,12 +95,12 @@ impl Width {
         match bits {
             ..=63 => Self::Bits64,
             64..=127 => Self::Bits128,
-            _ => Self::Words(bits / 32 + 2),
+            _ => Self::Unlimited,
         }
     }
 
     fn is_wide(self) -> bool {
-        matches!(self, Self::Words(_))
+        self == Self::Unlimited
     }
 
     /// The tag of the support code that is meant for it.
@@ -38,7 +108,7 @@ impl Width {
         match self {
             Self::Bits64 => "64",
             Self::Bits128 => "128",
-            Self::Words(_) => "wide",
+            Self::Unlimited => "wide",
         }
     }
 }
@@ -52,11 +122,17 @@ trait Dialect {
     fn value(&self, term: &Term) -> String {
         self.code(term).text
     }
+    /// A term that is assigned to.
+    fn place(&self, term: &Term) -> String {
+        self.code(term).text
+    }
     fn declare(&self, name: &str, value: &Term, changes: bool) -> String;
     fn set_all(&self, targets: &[Term], values: &[Term]) -> String;
     fn push(&self, list: &Term, item: &Term) -> String;
     fn store(&self, map: &Term, key: &Term, value: &Term) -> String;
+    fn truncate(&self, list: &Term, length: &Term) -> String;
     fn print(&self, line: &str) -> String;
+    fn fail(&self, reason: &str) -> String;
     /// `keyword` is `if`, `else if` or `while`.
     fn guard(&self, keyword: &str, condition: &Term) -> String;
     fn repeat(&self, name: &str, over: &Over) -> String;
@@ -67,37 +143,23 @@ trait Dialect {
     }
 }
 
-/// Whether a program in `language` cannot have a variable or a function of this name.
-pub fn reserved(language: Language) -> impl Fn(&str) -> bool {
-    let (words, library) = match language {
-        Language::Cpp => (cpp::RESERVED, cpp::SUPPORT),
-        Language::Rust => (rust::RESERVED, rust::SUPPORT),
-        Language::Python => (python::RESERVED, python::SUPPORT),
-    };
-    let names = words.split_whitespace().chain(support::names(library));
-    let names: std::collections::HashSet<_> = names.collect();
-    move |name| names.contains(name)
-}
-
-/// The source file, without its header.
-pub fn print(program: &Program, language: Language, width: Width) -> String {
-    match language {
-        Language::Cpp => cpp::file(program, width),
-        Language::Rust => rust::file(program, width),
-        Language::Python => python::file(program, width),
-    }
-}
-
 fn function(dialect: &impl Dialect, function: &Function) -> String {
-    body(dialect, &dialect.signature(function), &dialect.prologue(function), &function.body)
+    body(dialect, &dialect.signature(function), &dialect.prologue(function), &function.body, None)
 }
 
 /// A function with the first line `head`.
-fn body(dialect: &impl Dialect, head: &str, prologue: &[String], block: &[Stmt]) -> String {
+fn body(
+    dialect: &impl Dialect,
+    head: &str,
+    prologue: &[String],
+    block: &[Stmt],
+    last: Option<&str>,
+) -> String {
     let mut writer = Writer { dialect, whole: block, text: String::new(), depth: 0 };
     writer.open(head);
     prologue.iter().for_each(|line| writer.statement(line));
     writer.block(block);
+    last.into_iter().for_each(|line| writer.statement(line));
     writer.close();
     writer.text
 }
@@ -151,6 +213,8 @@ impl<D: Dialect> Writer<'_, D> {
             Stmt::SetAll(targets, values) => dialect.set_all(targets, values),
             Stmt::Push(list, item) => dialect.push(list, item),
             Stmt::Store(map, key, value) => dialect.store(map, key, value),
+            Stmt::Truncate(list, length) => dialect.truncate(list, length),
+            Stmt::Fail(reason) => dialect.fail(reason),
             Stmt::Break => "break".into(),
             Stmt::Return(value) => format!("return {}", dialect.value(value)),
             Stmt::Print(line) => dialect.print(line),
@@ -166,10 +230,13 @@ impl<D: Dialect> Writer<'_, D> {
     }
 
     fn assignment(&self, target: &Term, value: &Term) -> String {
-        let place = self.dialect.code(target).text;
+        let place = self.dialect.place(target);
+        // Rust cannot lend a list out while one of its elements is being changed.
+        let reads_list =
+            |change: &Term| change.walk().any(|term| target.args.first() == Some(term));
         match (&value.node, &value.args[..]) {
             (Node::Arith(op), [old, change])
-                if old == target && *op != mexer_lang::ArithOp::Div =>
+                if old == target && *op != mexer_lang::ArithOp::Div && !reads_list(change) =>
             {
                 format!("{place} {}= {}", op.symbol(), self.dialect.value(change))
             }

@@ -3,43 +3,101 @@
 use mexer_lang::ArithOp;
 
 use super::code::{Binding, Code, commas, elements, folded, quoted, support_name, symbol};
-use super::{Dialect, Width, support};
+use super::{Dialect, Printed, Target, Width, support};
 use crate::ir::{Function, Node, Op, Over, Program, Stmt, Term, Ty};
 
-pub const SUPPORT: &str = include_str!("../support/library.py");
+pub const TARGET: Target = Target {
+    name: "Python",
+    flags: &["python", "py"],
+    comment: "#",
+    unlimited_integers: true,
+    step_nanos: 60,
+    reserved: RESERVED,
+    support: include_str!("../support/library.py"),
+    print: file,
+};
 
 /// Keywords, and the built-in names that the printed code uses.
-pub const RESERVED: &str = "and as assert async await break class continue def del elif else \
+const RESERVED: &str = "and as assert async await break class continue def del elif else \
     except finally for from global if import in is lambda nonlocal not or pass raise return try \
-    while with yield abs all annotations any bin bool dict hasattr int len list main max min next ord \
+    while with yield abs all annotations answers any bin bool bytearray dict hasattr int len list main max min next ord \
     pow print range reversed set sorted str sum tuple";
 
 /// Python refuses a decimal literal of more than 4,300 digits.
 const LONGEST_DECIMAL_BITS: u64 = 14_000;
 
-pub fn file(program: &Program, width: Width) -> String {
+/// Python compiles no more nested loops, levels of indentation or brackets, and no taller a tree.
+const MOST_LOOPS: usize = 20;
+const MOST_LEVELS: usize = 80;
+const TALLEST_TREE: usize = 300;
+
+fn file(program: &Program, width: Width) -> Result<Printed, String> {
     let constant = |(name, value): &(String, Term)| Python.declare(name, value, false) + "\n";
     let mut parts: Vec<_> = program.constants.iter().map(constant).collect();
     parts.extend(program.functions.iter().map(|function| super::function(&Python, function)));
-    let foreign = |stmt: &Stmt| matches!(stmt, Stmt::Print(line) if !line.is_ascii());
-    let mut prologue = Vec::new();
-    if Stmt::walk(&program.main).any(foreign) {
-        prologue.push("sys.stdout.reconfigure(encoding=\"utf-8\")".into());
-    }
-    if matches!(width, Width::Words(words) if words * 32 > LONGEST_DECIMAL_BITS) {
-        prologue.push("allow_long_numbers()".into());
-    }
-    parts.push(super::body(&Python, "def main() -> None", &prologue, &program.main));
-    parts.push(match program.recursive().next() {
-        Some(_) => "run_deep(main)\n".into(),
-        None => "main()\n".into(),
-    });
+    let mut prologue = vec!["answers: list[str] = []".into()];
+    prologue.extend(width.is_wide().then(|| "allow_long_numbers()".into()));
+    let last = Some("finish(answers)");
+    parts.push(super::body(&Python, "def main() -> None", &prologue, &program.main, last));
+    parts.push("main()\n".into());
     let code = parts.join("\n\n");
-    let support = support::select(SUPPORT, &[], &code);
+    check_nesting(program, &code)?;
+    let support = support::select(TARGET.support, &[], &code);
     let imports = support.lines().take_while(|line| line.contains("import ")).count();
     let (imports, rest) =
         support.split_at(support.split_inclusive('\n').take(imports).map(str::len).sum());
-    format!("from __future__ import annotations\n\n{imports}\n{rest}{code}")
+    let code = format!("from __future__ import annotations\n\n{imports}\n{rest}{code}");
+    Ok(Printed { code, needs: None })
+}
+
+fn check_nesting(program: &Program, code: &str) -> Result<(), String> {
+    let loops = program.blocks().map(nested_loops).max().unwrap_or(0);
+    if loops > MOST_LOOPS {
+        return Err(format!("the program nests {loops} loops, and Python allows {MOST_LOOPS}"));
+    }
+    let indentation = code.lines().map(|line| (line.len() - line.trim_start().len()) / 4).max();
+    let height = program.blocks().map(block_height).max().unwrap_or(0);
+    if indentation.unwrap_or(0).max(nested_brackets(code)) > MOST_LEVELS || height > TALLEST_TREE {
+        return Err("the program nests more deeply than Python allows".into());
+    }
+    Ok(())
+}
+
+fn nested_loops(block: &[Stmt]) -> usize {
+    let depth = |stmt: &Stmt| match stmt {
+        Stmt::If(_, then, otherwise) => nested_loops(then).max(nested_loops(otherwise)),
+        Stmt::For(.., body) | Stmt::While(_, body) => 1 + nested_loops(body),
+        _ => 0,
+    };
+    block.iter().map(depth).max().unwrap_or(0)
+}
+
+fn block_height(block: &[Stmt]) -> usize {
+    fn term_height(term: &Term) -> usize {
+        1 + term.args.iter().map(term_height).max().unwrap_or(0)
+    }
+    let height = |stmt: &Stmt| match stmt {
+        Stmt::If(a, then, rest) => term_height(a).max(block_height(then)).max(block_height(rest)),
+        Stmt::For(.., body) | Stmt::While(_, body) => block_height(body),
+        _ => Stmt::terms(std::slice::from_ref(stmt)).map(term_height).max().unwrap_or(0),
+    };
+    1 + block.iter().map(height).max().unwrap_or(0)
+}
+
+fn nested_brackets(code: &str) -> usize {
+    let (mut open, mut most, mut quoted) = (0, 0, false);
+    let mut letters = code.chars();
+    while let Some(letter) = letters.next() {
+        match letter {
+            '\\' => _ = letters.next(),
+            '"' => quoted = !quoted,
+            '(' | '[' if !quoted => open += 1,
+            ')' | ']' if !quoted => open -= 1,
+            _ => {}
+        }
+        most = most.max(open);
+    }
+    most
 }
 
 struct Python;
@@ -53,10 +111,20 @@ fn annotation(ty: &Ty) -> String {
         Ty::Int => "int".into(),
         Ty::Bool => "bool".into(),
         Ty::Letter | Ty::Text => "str".into(),
-        Ty::List(item) => format!("list[{}]", annotation(item)),
+        Ty::List(item) | Ty::Stack(item) => format!("list[{}]", annotation(item)),
+        Ty::Table(8) => "bytearray".into(),
+        Ty::Table(_) => "array".into(),
         Ty::Tuple(items) => format!("tuple[{}]", commas(items.iter().map(annotation))),
         Ty::Map(_) => "dict".into(),
     }
+}
+
+fn table(bits: u32, entries: &str) -> Code {
+    Code::atom(match bits {
+        8 => format!("bytearray([{entries}])"),
+        16 => format!("array(\"H\", [{entries}])"),
+        _ => format!("array(\"I\", [{entries}])"),
+    })
 }
 
 impl Python {
@@ -75,7 +143,8 @@ impl Python {
         }
     }
 
-    fn op(&self, op: Op, args: &[Term]) -> Code {
+    fn op(&self, op: Op, term: &Term) -> Code {
+        let args = &term.args;
         let (arg, value) = (|i: usize| self.code(&args[i]), |i: usize| self.value(&args[i]));
         let infix = |op, symbol| arg(0).infix(&Node::Arith(op), symbol, arg(1));
         let suffix = |text: String| Code::atom(format!("{}{text}", arg(0).tight()));
@@ -95,18 +164,18 @@ impl Python {
             Op::Lookup => return suffix(format!(".get({}, {})", self.key(&args[1]), value(2))),
             Op::Index => return suffix(format!("[{}]", value(1))),
             Op::Reversed => return suffix("[::-1]".into()),
-            Op::Slice => {
-                let from = if args[1].is(0) { String::new() } else { value(1) };
-                let to = if args[2] == args[0].clone().length() { String::new() } else { value(2) };
-                return suffix(format!("[{from}:{to}]"));
-            }
+            Op::Pop => return suffix(".pop()".into()),
             Op::Distinct => return Code::atom(format!("sorted(set({}))", value(0))),
             Op::Filled => {
-                let one = Code::atom(format!("[{}]", value(1)));
+                let one = match term.ty {
+                    Ty::Table(bits) => table(bits, &value(1)),
+                    _ => Code::atom(format!("[{}]", value(1))),
+                };
                 return one.infix(&Node::Arith(ArithOp::Mul), "*", arg(0));
             }
             Op::Spelt => return arg(0),
             Op::HasInput => return Code::atom("words"),
+            Op::Slice => "sliced",
             Op::Absolute => "abs",
             Op::Gcd2 => "gcd",
             Op::SumOf => "sum",
@@ -136,6 +205,7 @@ impl Dialect for Python {
             Node::Packed(text) => Code::atom(format!("\n    \"{}\"\n", folded(text, "\"\n    \""))),
             Node::Var(name) | Node::Constant(name) => Code::atom(name),
             Node::Call(name) => Code::call(name, args()),
+            Node::List if let Ty::Table(bits) = term.ty => table(bits, &elements(args())),
             Node::List => Code::atom(format!("[{}]", elements(args()))),
             Node::Tuple => Code::call("", args()),
             Node::EmptyMap => Code::atom("{}"),
@@ -146,10 +216,10 @@ impl Dialect for Python {
             }
             Node::Not => Code::new(format!("not {}", arg(0).at(Binding::Comparison)), Binding::Not),
             Node::Neg => arg(0).prefixed("-"),
-            Node::Op(op) => self.op(*op, &term.args),
+            Node::Op(op) => self.op(*op, term),
             Node::And => arg(0).infix(&term.node, "and", arg(1)),
             Node::Or => arg(0).infix(&term.node, "or", arg(1)),
-            Node::Arith(ArithOp::Div) => self.op(Op::FloorDiv, &term.args),
+            Node::Arith(ArithOp::Div) => self.op(Op::FloorDiv, term),
             Node::Arith(_) | Node::Compare(_) => {
                 arg(0).infix(&term.node, symbol(&term.node), arg(1))
             }
@@ -184,7 +254,16 @@ impl Dialect for Python {
     }
 
     fn print(&self, line: &str) -> String {
-        format!("print({})", literal(line))
+        let text = literal(line);
+        format!("answers.append({}\\n\")", &text[..text.len() - 1])
+    }
+
+    fn truncate(&self, list: &Term, length: &Term) -> String {
+        format!("del {}[{}:]", self.value(list), self.value(length))
+    }
+
+    fn fail(&self, reason: &str) -> String {
+        format!("fail({})", literal(reason))
     }
 
     fn guard(&self, keyword: &str, condition: &Term) -> String {

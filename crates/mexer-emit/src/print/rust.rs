@@ -5,18 +5,27 @@ use mexer_lang::Int;
 use super::code::{
     Binding, Code, commas, elements, folded, is_untyped, needs_type, quoted, support_name, symbol,
 };
-use super::{Dialect, Width, support};
+use super::{Dialect, Printed, Target, Width, support};
 use crate::ir::{Function, Node, Op, Over, Program, Stmt, Term, Ty};
 
-pub const SUPPORT: &str = include_str!("../support/library.rs.in");
+pub const TARGET: Target = Target {
+    name: "Rust",
+    flags: &["rust", "rs"],
+    comment: "//",
+    unlimited_integers: false,
+    step_nanos: 2,
+    reserved: RESERVED,
+    support: include_str!("../support/library.rs.in"),
+    print: file,
+};
 
 /// Keywords, and the names that the printed code uses.
-pub const RESERVED: &str = "abstract as async await become box break const continue crate do dyn \
+const RESERVED: &str = "abstract as async await become box break const continue crate do dyn \
     else enum extern false final fn for gen if impl in let loop macro match mod move mut override \
     priv pub ref return self static struct super trait true try type typeof unsafe unsized use \
-    virtual where while yield bool char i64 i128 input int main out run std usize words";
+    virtual where while yield answers bool char i64 i128 input int main std u8 u16 u32 usize words";
 
-pub fn file(program: &Program, width: Width) -> String {
+fn file(program: &Program, width: Width) -> Result<Printed, String> {
     let lazy = program.constants.iter().filter(|(_, value)| !is_static(value));
     let rust = Rust { width, lazy: lazy.map(|(name, _)| name.clone()).collect() };
     let mut parts: Vec<_> =
@@ -25,20 +34,17 @@ pub fn file(program: &Program, width: Width) -> String {
     let prologue = [
         "let input = std::io::read_to_string(std::io::stdin()).unwrap()",
         "let mut words = input.split_ascii_whitespace().peekable()",
-        "let mut out = BufWriter::new(std::io::stdout().lock())",
+        "let mut answers = String::new()",
     ];
-    let deep = program.recursive().next().is_some();
-    let head = if deep { "fn run()" } else { "fn main()" };
-    parts.push(super::body(&rust, head, &prologue.map(String::from), &program.main));
-    if deep {
-        let thread = "std::thread::Builder::new().stack_size(128 << 20).spawn(run)";
-        parts.push(format!("fn main() {{\n    {thread}.unwrap().join().unwrap();\n}}\n"));
-    }
+    let last = Some("finish(words.next(), &answers)");
+    parts.push(super::body(&rust, "fn main()", &prologue.map(String::from), &program.main, last));
     let code = parts.join("\n");
-    let words = if let Width::Words(words) = width { words } else { 0 };
-    let support = support::select(SUPPORT, &[width.tag()], &format!("Int {code}"));
-    let support = if width.is_wide() { support } else { with_plain_literals(&support) };
-    support.replace("WORD_COUNT", &words.to_string()) + &code
+    let support = support::select(TARGET.support, &[width.tag()], &format!("Int {code}"));
+    let support = match width.is_wide() {
+        true => support.replace(".copy()", ".clone()"),
+        false => with_plain_literals(&support).replace(".copy()", ""),
+    };
+    Ok(Printed { code: support + &code, needs: None })
 }
 
 /// Turns each `int(7)` into `7`.
@@ -70,23 +76,34 @@ fn owned_type(ty: &Ty) -> String {
         Ty::Int => "Int".into(),
         Ty::Bool => "bool".into(),
         Ty::Letter => "char".into(),
-        Ty::Text | Ty::List(_) => format!("Vec<{}>", owned_type(&ty.item())),
+        Ty::Text | Ty::List(_) | Ty::Stack(_) | Ty::Table(_) => format!("Vec<{}>", item_type(ty)),
         Ty::Tuple(items) => format!("({})", commas(items.iter().map(owned_type))),
         Ty::Map(key) => format!("BTreeMap<{}, Int>", owned_type(key)),
     }
 }
 
+fn item_type(ty: &Ty) -> String {
+    if let Ty::Table(bits) = ty { format!("u{bits}") } else { owned_type(&ty.item()) }
+}
+
 fn is_sequence(ty: &Ty) -> bool {
-    matches!(ty, Ty::Text | Ty::List(_))
+    matches!(ty, Ty::Text | Ty::List(_) | Ty::Table(_))
 }
 
 impl Rust {
     fn constant(&self, name: &str, value: &Term) -> String {
+        let item = item_type(&value.ty);
         if is_static(value) {
-            return format!("const {name}: &[Int] = &[{}];\n", elements(self.values(&value.args)));
+            let entries = match value.ty {
+                Ty::Table(_) => {
+                    value.args.iter().flat_map(Term::as_int).map(Int::to_string).collect()
+                }
+                _ => self.values(&value.args),
+            };
+            return format!("const {name}: &[{item}] = &[{}];\n", elements(entries));
         }
         format!(
-            "fn {name}() -> &'static [Int] {{\n    static VALUE: OnceLock<Vec<Int>> = OnceLock::new();\n    \
+            "fn {name}() -> &'static [{item}] {{\n    static VALUE: OnceLock<Vec<{item}>> = OnceLock::new();\n    \
              VALUE.get_or_init(|| {})\n}}\n",
             self.value(value)
         )
@@ -115,8 +132,8 @@ impl Rust {
 
     fn argument(&self, term: &Term) -> String {
         match term.ty {
-            Ty::Text | Ty::List(_) => format!("&{}", self.code(term).tight()),
-            Ty::Map(_) => format!("&mut {}", self.code(term).tight()),
+            _ if is_sequence(&term.ty) => format!("&{}", self.code(term).tight()),
+            _ if term.ty.is_shared() => format!("&mut {}", self.code(term).tight()),
             _ => self.value(term),
         }
     }
@@ -124,12 +141,28 @@ impl Rust {
     fn index(&self, index: &Term) -> String {
         match index.as_int() {
             Some(n) if !n.is_negative() && n.bits() < 32 => n.to_string(),
-            _ if self.width.is_wide() => format!("size({})", self.value(index)),
+            _ if self.width != Width::Bits64 => format!("size({})", self.value(index)),
             _ => format!("{} as usize", self.typed(index).tight()),
         }
     }
 
-    fn op(&self, op: Op, args: &[Term]) -> Code {
+    /// A variable, an element or a component, as it stands in memory.
+    fn stored(&self, term: &Term) -> Code {
+        let whole = || self.code(&term.args[0]).tight();
+        Code::atom(match &term.node {
+            Node::Var(name) => name.clone(),
+            Node::Get(i) => format!("{}.{i}", whole()),
+            _ => format!("{}[{}]", whole(), self.index(&term.args[1])),
+        })
+    }
+
+    /// Whether a value of this type is read without a clone.
+    fn is_copied(&self, ty: &Ty) -> bool {
+        ty.is_scalar() && !(*ty == Ty::Int && self.width.is_wide())
+    }
+
+    fn op(&self, op: Op, term: &Term) -> Code {
+        let args = &term.args;
         let first = || self.code(&args[0]).tight();
         let method = |name: &str| {
             Code::atom(format!(
@@ -141,7 +174,17 @@ impl Rust {
         match op {
             Op::Min | Op::Max => method(&support_name(op)),
             Op::Absolute => method("abs"),
-            Op::Index => Code::atom(format!("{}[{}]", first(), self.index(&args[1]))),
+            Op::Pop => Code::atom(format!("{}.pop().unwrap()", first())),
+            Op::Unpack => {
+                let entry = match term.ty {
+                    Ty::Table(bits) => format!("|n| n as u{bits}"),
+                    _ => "from_size".into(),
+                };
+                Code::call("unpack", [entry, self.value(&args[1])])
+            }
+            Op::Filled if let Ty::Table(bits) = term.ty => {
+                Code::atom(format!("vec![0_u{bits}; {}]", self.index(&args[0])))
+            }
             Op::Slice => Code::atom(format!(
                 "{}[{}..{}]",
                 first(),
@@ -152,7 +195,7 @@ impl Rust {
             Op::Filled => {
                 Code::atom(format!("vec![{}; {}]", self.value(&args[1]), self.index(&args[0])))
             }
-            Op::CountOf | Op::Contains | Op::Lookup => {
+            Op::Len | Op::CountOf | Op::Contains | Op::Lookup => {
                 let within = format!("&{}", first());
                 Code::call(&support_name(op), [within].into_iter().chain(self.values(&args[1..])))
             }
@@ -175,7 +218,7 @@ impl Rust {
 
     fn list(&self, term: &Term) -> Code {
         let Some((first, rest)) = term.args.split_first() else {
-            return Code::atom(format!("Vec::<{}>::new()", owned_type(&term.ty.item())));
+            return Code::atom(format!("Vec::<{}>::new()", item_type(&term.ty)));
         };
         let untyped = term.args.iter().all(is_untyped);
         let first = if untyped { self.typed(first).text } else { self.value(first) };
@@ -193,7 +236,14 @@ impl Dialect for Rust {
             Node::Text(text) => Code::call("text", [literal(text, '"')]),
             Node::Packed(text) => Code::atom(format!("\"\\\n    {}\"", folded(text, "\\\n    "))),
             Node::Constant(name) if self.lazy.contains(name) => Code::call(name, []),
-            Node::Var(name) | Node::Constant(name) => Code::atom(name),
+            Node::Constant(name) => Code::atom(name),
+            Node::Op(Op::Index) if matches!(term.args[0].ty, Ty::Table(_)) => {
+                Code::call("from_size", [format!("{} as usize", self.stored(term).text)])
+            }
+            Node::Var(_) | Node::Get(_) | Node::Op(Op::Index) => match self.stored(term) {
+                place if term.ty != Ty::Int || self.is_copied(&term.ty) => place,
+                place => Code::atom(format!("{}.clone()", place.text)),
+            },
             Node::Call(name) => Code::call(name, term.args.iter().map(|arg| self.argument(arg))),
             Node::List => self.list(term),
             Node::Tuple => {
@@ -202,7 +252,6 @@ impl Dialect for Rust {
                 Code::call("", term.args.iter().map(item))
             }
             Node::EmptyMap => Code::atom("BTreeMap::new()"),
-            Node::Get(i) => Code::atom(format!("{}.{i}", arg(0).tight())),
             Node::Choose => {
                 let [condition, a, b] = [0, 1, 2].map(|i| self.value(&term.args[i]));
                 let b = if term.args[2].node == Node::Choose { b } else { format!("{{ {b} }}") };
@@ -210,7 +259,7 @@ impl Dialect for Rust {
             }
             Node::Not => arg(0).prefixed("!"),
             Node::Neg => self.typed(&term.args[0]).prefixed("-"),
-            Node::Op(op) => self.op(*op, &term.args),
+            Node::Op(op) => self.op(*op, term),
             Node::And | Node::Or | Node::Arith(_) | Node::Compare(_) => self.binary(term),
         }
     }
@@ -228,6 +277,10 @@ impl Dialect for Rust {
         }
     }
 
+    fn place(&self, term: &Term) -> String {
+        self.stored(term).text
+    }
+
     fn declare(&self, name: &str, value: &Term, changes: bool) -> String {
         let keyword = if changes { "let mut" } else { "let" };
         let empty = value.node == Node::List && value.args.is_empty();
@@ -236,7 +289,7 @@ impl Dialect for Rust {
     }
 
     fn set_all(&self, targets: &[Term], values: &[Term]) -> String {
-        let targets = commas(targets.iter().map(|target| self.code(target).text));
+        let targets = commas(targets.iter().map(|target| self.place(target)));
         format!("({targets}) = ({})", commas(self.values(values)))
     }
 
@@ -245,12 +298,26 @@ impl Dialect for Rust {
     }
 
     fn store(&self, map: &Term, key: &Term, value: &Term) -> String {
-        format!("{}.insert({}, {})", self.code(map).text, self.value(key), self.value(value))
+        let name = self.code(map).text;
+        match map.ty {
+            Ty::Table(bits) => {
+                format!("{name}[{}] = {} as u{bits}", self.index(key), self.index(value))
+            }
+            _ => format!("{name}.insert({}, {})", self.value(key), self.value(value)),
+        }
+    }
+
+    fn truncate(&self, list: &Term, length: &Term) -> String {
+        format!("{}.truncate({})", self.code(list).text, self.index(length))
     }
 
     fn print(&self, line: &str) -> String {
-        let format = if line.contains(['{', '}']) { "\"{}\", " } else { "" };
-        format!("writeln!(out, {format}{}).unwrap()", literal(line, '"'))
+        let text = literal(line, '"');
+        format!("answers += {}\\n\"", &text[..text.len() - 1])
+    }
+
+    fn fail(&self, reason: &str) -> String {
+        format!("fail({})", literal(reason, '"'))
     }
 
     fn guard(&self, keyword: &str, condition: &Term) -> String {
@@ -276,7 +343,7 @@ impl Dialect for Rust {
             }
             Over::Down(from, to) => format!("for {name} in ({}).rev()", range(to, from, true)),
             Over::Each(list) => {
-                let pattern = if list.ty.item().is_scalar() { "&" } else { "" };
+                let pattern = if self.is_copied(&list.ty.item()) { "&" } else { "" };
                 format!("for {pattern}{name} in {}.iter()", self.code(list).tight())
             }
         }
@@ -284,8 +351,8 @@ impl Dialect for Rust {
 
     fn signature(&self, function: &Function) -> String {
         let params = function.params.iter().map(|(name, ty)| match ty {
-            Ty::Map(_) => format!("mut {name}: &mut {}", owned_type(ty)),
-            Ty::Text | Ty::List(_) => format!("{name}: &[{}]", owned_type(&ty.item())),
+            _ if ty.is_shared() => format!("mut {name}: &mut {}", owned_type(ty)),
+            _ if is_sequence(ty) => format!("{name}: &[{}]", item_type(ty)),
             _ if Stmt::changes(&function.body, name) => format!("mut {name}: {}", owned_type(ty)),
             _ => format!("{name}: {}", owned_type(ty)),
         });

@@ -30,7 +30,8 @@ pub fn names(library: &str) -> impl Iterator<Item = &str> {
     pieces(library).into_iter().map(|piece| piece.name)
 }
 
-/// The words of `code`, apart from those in comments or after a dot.
+/// The words of `code`, apart from those in comments or after a dot. Those in texts count, which
+/// at worst keeps a piece that is not needed.
 fn words(code: &str) -> impl Iterator<Item = &str> {
     let lines = code.lines().filter(|line| {
         !["/// ", "// ", "# "].iter().any(|mark| line.trim_start().starts_with(mark))

@@ -1,14 +1,14 @@
 // Support code for emitted C++. A program gets only the pieces that it names.
 // @ cin
 #include <algorithm>
-// @ array
-#include <array>
-// @ assert
-#include <cassert>
+// @ cin
+#include <cstdlib>
 // @ cin
 #include <iostream>
 // @ map
 #include <map>
+// @ shared_ptr
+#include <memory>
 // @ cin
 #include <string>
 // @ tuple
@@ -20,6 +20,12 @@
 // @ cin
 using namespace std;
 
+// @ fail
+[[noreturn]] void fail(const char* reason) {
+    cerr << reason << '\n';
+    exit(1);
+}
+
 // @ Int 64
 using Int = long long;
 
@@ -27,177 +33,292 @@ using Int = long long;
 using Int = __int128;
 
 // @ Int wide
-// A signed integer of N 32-bit words, in two's complement, lowest word first.
+// An integer of any size. Past 64 bits it is 32-bit words in two's complement, lowest first.
 struct Int {
-    static constexpr int N = WORD_COUNT;
-    array<unsigned, N> w;
-    Int(long long n = 0) {
-        for (unsigned& word : w) word = unsigned(n), n >>= 32;
+    using Words = vector<unsigned>;
+    using Pair = unsigned long long;
+    long long n;  // The value, or its sign if there are words.
+    shared_ptr<const Words> big;
+    Int(long long value = 0) : n(value) {}
+    static Int of(Words w) {
+        while (w.size() > 2 && w.back() == 0 - (w[w.size() - 2] >> 31)) w.pop_back();
+        if (w.size() == 2) return (long long)(Pair(w[1]) << 32 | w[0]);
+        Int value = w.back() >> 31 ? -1 : 1;
+        value.big = make_shared<const Words>(std::move(w));
+        return value;
     }
-    explicit operator size_t() const { return w[0] | size_t(w[1]) << 16 << 16; }
-    bool negative() const { return w[N - 1] >> 31; }
-    int words() const {
-        int n = N;
-        while (n > 0 && w[n - 1] == 0) --n;
-        return n;
+    size_t size() const { return big ? big->size() : 2; }
+    bool fits(int bits) const { return !big && -(1LL << bits) < n && n < 1LL << bits; }
+    Words words(size_t count) const {
+        Words w = big ? *big : Words{unsigned(n), unsigned(n >> 32)};
+        w.resize(count, n < 0 ? ~0U : 0);
+        return w;
     }
-    int bits() const {
-        int n = 32 * words();
-        while (n > 0 && w[(n - 1) / 32] >> (n - 1) % 32 == 0) --n;
-        return n;
+    size_t bits() const {
+        Words w = words(size());
+        size_t bits = 32 * w.size();
+        while (bits > 0 && w[(bits - 1) / 32] >> (bits - 1) % 32 == 0) --bits;
+        return bits;
     }
-    friend bool operator==(const Int& a, const Int& b) { return a.w == b.w; }
-    friend bool operator<(const Int& a, const Int& b) {
-        if (a.negative() != b.negative()) return a.negative();
-        return lexicographical_compare(a.w.rbegin(), a.w.rend(), b.w.rbegin(), b.w.rend());
+    template <class F> static Int zip(const Int& a, const Int& b, F combine) {
+        size_t count = max(a.size(), b.size()) + 1;
+        Words x = a.words(count), y = b.words(count);
+        for (size_t i = 0; i < count; ++i) x[i] = unsigned(combine(x[i], y[i]));
+        return of(std::move(x));
     }
-    friend bool operator!=(const Int& a, const Int& b) { return !(a == b); }
-    friend bool operator>(const Int& a, const Int& b) { return b < a; }
-    friend bool operator<=(const Int& a, const Int& b) { return !(b < a); }
-    friend bool operator>=(const Int& a, const Int& b) { return !(a < b); }
-    friend Int operator+(Int a, const Int& b) {
-        unsigned long long carry = 0;
-        for (int i = 0; i < N; ++i) a.w[i] = unsigned(carry += 0ULL + a.w[i] + b.w[i]), carry >>= 32;
-        assert(a.w[N - 1] + 1 <= 1);  // Overflow would reach the last word.
-        return a;
+    friend Int operator+(const Int& a, const Int& b) {
+        if (a.fits(62) && b.fits(62)) return a.n + b.n;
+        Pair sum = 0;
+        return zip(a, b, [&](Pair x, Pair y) { return sum = (sum >> 32) + x + y; });
     }
-    Int operator-() const { return (*this ^ -1) + 1; }
-    friend Int operator-(const Int& a, const Int& b) { return a + -b; }
+    friend Int operator-(const Int& a, const Int& b) {
+        if (a.fits(62) && b.fits(62)) return a.n - b.n;
+        long long rest = 0;
+        return zip(a, b, [&](long long x, long long y) { return rest = (rest >> 32) + x - y; });
+    }
+    Int operator-() const { return 0 - *this; }
     friend Int operator*(const Int& a, const Int& b) {
-        if (a.negative()) return -(-a * b);
-        if (b.negative()) return -(a * -b);
-        Int product;
-        int m = a.words(), n = b.words();
-        assert(m + n <= N);
-        for (int i = 0; i < m; ++i) {
-            unsigned long long carry = 0;
-            for (int j = 0; j < n; ++j) {
-                carry += 1ULL * a.w[i] * b.w[j] + product.w[i + j];
-                product.w[i + j] = unsigned(carry), carry >>= 32;
+        if (a.fits(31) && b.fits(31)) return a.n * b.n;
+        if (a.n < 0) return -(-a * b);
+        if (b.n < 0) return -(a * -b);
+        Words x = a.words(a.size()), y = b.words(b.size() + 1), product(x.size() + y.size());
+        for (size_t i = 0; i < x.size(); ++i) {
+            Pair sum = 0;
+            for (size_t j = 0; x[i] != 0 && j < y.size(); ++j) {
+                product[i + j] = unsigned(sum = (sum >> 32) + Pair(x[i]) * y[j] + product[i + j]);
             }
-            product.w[i + n] = unsigned(carry);
         }
-        return product + 0;
+        return of(std::move(product));
     }
+    // Long division, where the guess at each word is at most 2 too large.
     friend Int operator/(const Int& a, const Int& b) {
-        if (a.negative()) return -(-a / b);
-        if (b.negative()) return -(a / -b);
-        Int quotient, rest;
-        if (b.words() == 1) {
-            unsigned long long carry = 0;
-            for (int i = a.words(); i--; carry %= b.w[0]) quotient.w[i] = (carry = carry << 32 | a.w[i]) / b.w[0];
-            return quotient;
+        if (b == 0) fail("division by zero");
+        if (a.fits(62) && b.fits(62)) return a.n / b.n;
+        if (a.n < 0) return -(-a / b);
+        if (b.n < 0) return -(a / -b);
+        if (a.size() < b.size()) return 0;
+        size_t m = (b.bits() + 31) / 32, shift = 32 * m - b.bits();
+        Words u = (a << shift).words(a.size() + 2), v = (b << shift).words(m + 1), quotient(u.size());
+        for (size_t j = u.size() - m; j--;) {
+            Pair guess = min<Pair>((Pair(u[j + m]) << 32 | u[j + m - 1]) / v[m - 1], ~0U), sum = 0;
+            long long rest = 0;
+            for (size_t i = 0; i <= m; ++i) {
+                sum = (sum >> 32) + guess * v[i];
+                u[j + i] = unsigned(rest = (rest >> 32) + u[j + i] - unsigned(sum));
+            }
+            for (rest >>= 32; rest < 0; rest += sum >> 32, --guess) {
+                sum = 0;
+                for (size_t i = 0; i <= m; ++i) u[j + i] = unsigned(sum = (sum >> 32) + u[j + i] + v[i]);
+            }
+            quotient[j] = unsigned(guess);
         }
-        int steps = max(0, a.bits() - b.bits() + 1);
-        rest = a >> steps;
-        for (int i = steps; i--;) {
-            rest = rest + rest + (a.w[i / 32] >> i % 32 & 1);
-            if (rest >= b) rest = rest - b, quotient.w[i / 32] |= 1U << i % 32;
-        }
-        return quotient;
+        return of(std::move(quotient));
     }
-    friend Int operator%(const Int& a, const Int& b) { return a - a / b * b; }
+    friend Int operator%(const Int& a, const Int& b) {
+        return a.fits(62) && b.fits(62) && b.n != 0 ? a.n % b.n : a - a / b * b;
+    }
     friend Int operator<<(const Int& a, const Int& by) {
-        Int scale;
-        scale.w.at(size_t(by) / 32) = 1U << size_t(by) % 32;
-        return a * scale;
+        if (a == 0) return 0;
+        if (!by.fits(31)) fail("a number is too large");
+        Words scale(by.n / 32 + 2);
+        scale[by.n / 32] = 1U << by.n % 32;
+        return of(std::move(scale)) * a;
     }
-    friend Int operator>>(Int a, const Int& by) {
-        auto word = [a](size_t i) { return i < N ? 0ULL + a.w[i] : a.negative() ? ~0U : 0; };
-        size_t skip = size_t(by) / 32, bits = size_t(by) % 32;
-        for (size_t i = 0; i < N; ++i) a.w[i] = unsigned((word(i + skip + 1) << 32 | word(i + skip)) >> bits);
-        return a;
+    friend Int operator>>(const Int& a, const Int& by) {
+        if (by >= 32 * a.size()) return -(a.n < 0);
+        if (!a.big) return a.n >> by.n;
+        Words x = a.words(a.size() + 2), w(a.size() + 1 - by.n / 32);
+        for (size_t i = 0, j = by.n / 32; i < w.size(); ++i, ++j) {
+            w[i] = unsigned((Pair(x[j + 1]) << 32 | x[j]) >> by.n % 32);
+        }
+        return of(std::move(w));
     }
-#define BITWISE(op) \
-    friend Int operator op(Int a, const Int& b) { for (int i = 0; i < N; ++i) a.w[i] op##= b.w[i]; return a; }
+#define BITWISE(op) friend Int operator op(const Int& a, const Int& b) { \
+        return a.big || b.big ? zip(a, b, [](Pair x, Pair y) { return x op y; }) : Int(a.n op b.n); }
     BITWISE(&) BITWISE(|) BITWISE(^)
+#define COMPARE(op) friend bool operator op(const Int& a, const Int& b) { \
+        return a.big && b.big ? (a - b).n op 0 : a.big ? a.n op 0 : b.big ? 0 op b.n : a.n op b.n; }
+    COMPARE(==) COMPARE(!=) COMPARE(<) COMPARE(<=) COMPARE(>) COMPARE(>=)
 #define ASSIGN(op) Int& operator op##=(const Int& b) { return *this = *this op b; }
     ASSIGN(+) ASSIGN(-) ASSIGN(*) ASSIGN(/) ASSIGN(%) ASSIGN(&) ASSIGN(|) ASSIGN(^) ASSIGN(<<) ASSIGN(>>)
     Int& operator++() { return *this += 1; }
     Int& operator--() { return *this -= 1; }
 };
 
-// @ parse_int
+// @ to_size 64 128
+size_t to_size(Int n) {
+    if (n < 0 || n > 4294967295) fail("an index is out of range");
+    return size_t(n);
+}
+
+// @ to_size wide
+size_t to_size(const Int& n) {
+    if (n < 0 || n > 4294967295) fail("an index is out of range");
+    return size_t(n.n);
+}
+
+// @ first_digit
+size_t first_digit(const string& word) {
+    size_t first = word[0] == '-' || word[0] == '+';
+    bool plain = first < word.size() && word.find_first_not_of("0123456789", first) == string::npos;
+    if (!plain) fail("a word of the input is not a number");
+    return first;
+}
+
+// @ parse_int 64 128
 Int parse_int(const string& word) {
+    constexpr Int most = ((Int(1) << (8 * sizeof(Int) - 2)) - 1) * 2 + 1;
     Int n = 0;
-    for (char c : word) {
-        if (c >= '0') n = n * 10 + (c - '0');
+    for (size_t i = first_digit(word); i < word.size(); ++i) {
+        if (n > most / 10 || n * 10 > most - (word[i] - '0')) fail("a number is out of range");
+        n = n * 10 + (word[i] - '0');
     }
     return word[0] == '-' ? -n : n;
 }
 
-// @ read_int 64
-Int read_int() {
-    Int n = 0;
-    cin >> n;
-    return n;
+// @ parse_int wide
+Int parse_int(const string& word) {
+    Int::Words w = {0, 0};
+    for (size_t i = first_digit(word); i < word.size();) {
+        Int::Pair scale = 1, carry = 0;
+        for (; scale < 1000000000 && i < word.size(); scale *= 10) carry = carry * 10 + (word[i++] - '0');
+        for (unsigned& part : w) part = unsigned(carry += part * scale), carry >>= 32;
+        if (w.back() != 0) w.push_back(0);
+    }
+    return word[0] == '-' ? -Int::of(w) : Int::of(w);
 }
 
-// @ read_int 128 wide
-Int read_int() {
+// @ read_word
+string read_word() {
     string word;
-    cin >> word;
-    return parse_int(word);
-}
-
-// @ read_text ascii
-string read_text() {
-    string word;
-    cin >> word;
+    if (!(cin >> word)) fail("the input ends too soon");
     return word;
 }
 
+// @ read_int
+Int read_int() { return parse_int(read_word()); }
+
+// @ read_text ascii
+string read_text() { return read_word(); }
+
 // @ read_text unicode
 u32string read_text() {
-    string utf8;
-    cin >> utf8;
     u32string word;
-    for (unsigned char c : utf8) {
-        if (c >> 6 == 2) word.back() = word.back() << 6 | (c & 63);
-        else word += c < 0x80 ? c : c < 0xe0 ? c & 31 : c & 15;
+    int missing = 0;
+    for (unsigned char c : read_word()) {
+        if ((c >> 6 == 2) != (missing > 0) || c >> 1 == 96) fail("the input is not UTF-8");
+        if (missing > 0) {
+            word.back() = word.back() << 6 | (c & 63), --missing;
+        } else {
+            word += c < 0x80 ? c : c < 0xe0 ? c & 31 : c & 15;
+            missing = (c >= 0xc0) + (c >= 0xe0) + (c >= 0xf0);
+        }
     }
+    if (missing > 0) fail("the input is not UTF-8");
     return word;
 }
 
 // @ has_input
 bool has_input() { return (cin >> ws).peek() != char_traits<char>::eof(); }
 
+// @ finish
+// Nothing is printed until the whole input has been read.
+int finish(const string& answers) {
+    if (has_input()) fail("the input goes on after the last test");
+    return cout << answers << flush ? 0 : 1;
+}
+
+// @ at_least
+Int at_least(Int n, Int low) {
+    if (n < low) fail("a number is out of range");
+    return n;
+}
+
+// @ at_most
+Int at_most(Int n, Int high) {
+    if (n > high) fail("a number is out of range");
+    return n;
+}
+
+// @ within
+Int within(Int n, Int low, Int high) {
+    if (n < low || n > high) fail("a number is out of range");
+    return n;
+}
+
+// @ is_over
+template <class S> bool is_over(const S& text, const S& letters) {
+    return text.find_first_not_of(letters) == S::npos;
+}
+
+// @ pop
+template <class S> typename S::value_type pop(S& items) {
+    typename S::value_type last = std::move(items.back());
+    items.pop_back();
+    return last;
+}
+
 // @ len
 template <class S> Int len(const S& items) { return items.size(); }
 
 // @ floor_mod
 Int floor_mod(Int a, Int b) {
+    if (b == 0) fail("division by zero");
     Int rest = a % b;
     return rest != 0 && (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
 // @ floor_div
-Int floor_div(Int a, Int b) { return a / b - (a % b != 0 && (a < 0) != (b < 0)); }
+Int floor_div(Int a, Int b) {
+    if (b == 0) fail("division by zero");
+    return a / b - (a % b != 0 && (a < 0) != (b < 0));
+}
 
 // @ power
 Int power(Int base, Int exponent) {
-    if (exponent <= 0) return 1;
-    Int half = power(base, exponent / 2);
-    return exponent % 2 == 0 ? half * half : half * half * base;
+    Int result = 1;
+    for (; exponent > 0; exponent >>= 1) {
+        if ((exponent & 1) == 1) result *= base;
+        if (exponent > 1) base *= base;
+    }
+    return result;
 }
 
-// @ shift_right
+// @ shift_right 64 128
 Int shift_right(Int n, Int by) { return n >> min<Int>(by, 8 * sizeof(Int) - 1); }
+
+// @ shift_right wide
+Int shift_right(Int n, Int by) { return n >> by; }
 
 // @ absolute
 Int absolute(Int n) { return n < 0 ? -n : n; }
 
 // @ gcd2
-Int gcd2(Int a, Int b) { return b == 0 ? absolute(a) : gcd2(b, a % b); }
+Int gcd2(Int a, Int b) {
+    for (; b != 0; swap(a, b)) a %= b;
+    return absolute(a);
+}
 
-// @ bitlen
+// @ bitlen wide
+Int bitlen(Int n) { return n.bits(); }
+
+// @ bitlen 64 128
 Int bitlen(Int n) {
     Int bits = 0;
     for (; n > 0; n >>= 1) ++bits;
     return bits;
 }
 
-// @ popcount
+// @ popcount wide
+Int popcount(Int n) {
+    long long ones = 0;
+    for (unsigned word : n.words(n.size())) {
+        for (; word > 0; word &= word - 1) ++ones;
+    }
+    return ones;
+}
+
+// @ popcount 64 128
 Int popcount(Int n) {
     Int ones = 0;
     for (; n > 0; n &= n - 1) ++ones;
@@ -209,28 +330,31 @@ Int ctz(Int n) { return bitlen(n & -n) - 1; }
 
 // @ isqrt
 Int isqrt(Int n) {
-    Int root = 0;
-    for (Int bit = Int(1) << (bitlen(n >> 1) / 2 * 2); bit > 0; bit >>= 2) {
-        bool fits = n >= root + bit;
-        if (fits) n -= root + bit;
-        root = (root >> 1) + (fits ? bit : 0);
-    }
+    if (n == 0) return 0;
+    Int root = Int(1) << (bitlen(n) + 1) / 2;
+    for (Int next; (next = (root + n / root) / 2) < root;) root = next;
     return root;
 }
 
-// @ mul_mod
+// @ mul_mod products_fit
+Int mul_mod(Int a, Int b, Int n) { return a * b % n; }
+
+// @ mul_mod products_overflow
 // For numbers below 2^64.
 Int mul_mod(Int a, Int b, Int n) {
-    using Word = unsigned long long;
-    if (n < 1LL << 31) return a * b % n;
-    Word rest = Word((unsigned __int128)size_t(a) * size_t(b) % size_t(n));
-    return Int(rest >> 1) * 2 + Int(rest & 1);
+    return n < 1LL << 31 ? a * b % n : Int((unsigned __int128)a * b % n);
 }
 
 // @ is_prime
 // Miller-Rabin. These bases are known to be enough below 2^64.
 bool is_prime(Int n) {
     if (n < 2) return false;
+    if (n >> 32 >> 31 > 1) {
+        for (Int p = 2; p < 256; ++p) {
+            if (n % p == 0) return false;
+        }
+        fail("a number is past the limit of 2**64 for primes");
+    }
     for (Int base : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37}) {
         if (n % base == 0) return n == base;
         if (base > 7 && n < 3215031751) break;
@@ -248,7 +372,7 @@ bool is_prime(Int n) {
 // @ factors
 vector<Int> factors(Int n) {
     vector<Int> found, open;
-    for (Int p = 2; p < 100 && p * p <= n; ++p) {
+    for (Int p = 2; p < 256 && p * p <= n; ++p) {
         for (; n % p == 0; n /= p) found.push_back(p);
     }
     if (n > 1) open.push_back(n);
@@ -272,8 +396,8 @@ vector<Int> factors(Int n) {
 }
 
 // @ sieve
-vector<Int> sieve(Int limit) {
-    vector<Int> least(size_t(limit) + 1);
+vector<unsigned> sieve(Int limit) {
+    vector<unsigned> least(to_size(limit) + 1);
     for (size_t p = 2; p < least.size(); ++p) {
         if (least[p] != 0) continue;
         for (size_t n = p; n < least.size(); n += p) {
@@ -284,9 +408,9 @@ vector<Int> sieve(Int limit) {
 }
 
 // @ sieved_factors
-vector<Int> sieved_factors(const vector<Int>& least, Int n) {
+vector<Int> sieved_factors(const vector<unsigned>& least, Int n) {
     vector<Int> found;
-    for (; n > 1; n /= found.back()) found.push_back(least[size_t(n)]);
+    for (; n > 1; n /= found.back()) found.push_back(least.at(to_size(n)));
     return found;
 }
 
@@ -321,7 +445,8 @@ template <class S> S reversed(const S& items) { return S(items.rbegin(), items.r
 
 // @ slice
 template <class S> S slice(const S& items, Int from, Int to) {
-    return S(items.begin() + size_t(from), items.begin() + size_t(to));
+    if (from > to || to > len(items)) fail("a slice is out of range");
+    return S(items.begin() + to_size(from), items.begin() + to_size(to));
 }
 
 // @ concat
@@ -332,7 +457,8 @@ template <class S> S concat(S items, const S& more) {
 
 // @ without
 template <class S> S without(S items, Int i) {
-    items.erase(items.begin() + size_t(i));
+    if (i >= len(items)) fail("an index is out of range");
+    items.erase(items.begin() + to_size(i));
     return items;
 }
 
@@ -358,10 +484,14 @@ Int gcd_of(const vector<Int>& items) {
 }
 
 // @ min_of
-Int min_of(const vector<Int>& items) { return *min_element(items.begin(), items.end()); }
+Int min_of(const vector<Int>& items) {
+    return items.at(min_element(items.begin(), items.end()) - items.begin());
+}
 
 // @ max_of
-Int max_of(const vector<Int>& items) { return *max_element(items.begin(), items.end()); }
+Int max_of(const vector<Int>& items) {
+    return items.at(max_element(items.begin(), items.end()) - items.begin());
+}
 
 // @ count_of
 template <class S> Int count_of(const S& items, const typename S::value_type& item) {
@@ -415,7 +545,7 @@ vector<vector<Int>> below(const vector<Int>& tops) {
 Int mex(const vector<Int>& options) {
     vector<char> seen(options.size() + 1);
     for (Int option : options) {
-        if (size_t(option) < seen.size()) seen[size_t(option)] = 1;
+        if (option < len(seen)) seen[to_size(option)] = 1;
     }
     return find(seen.begin(), seen.end(), 0) - seen.begin();
 }
@@ -423,9 +553,8 @@ Int mex(const vector<Int>& options) {
 // @ unpack
 // Numbers in base 26, each ending in a small letter. An even one is a value; an odd one is
 // a length to copy, from the distance that follows.
-vector<Int> unpack(const string& packed) {
-    vector<Int> values;
-    size_t number = 0, length = 0;
+template <class S> S unpack(S values, const string& packed) {
+    unsigned long long number = 0, length = 0;
     for (char letter : packed) {
         number = number * 26 + letter % 32 - 1;
         if (letter < 'a') continue;

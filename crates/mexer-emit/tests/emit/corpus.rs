@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use mexer_check::Claim;
+use mexer_emit::Method;
 use mexer_emit::{Header, LARGEST_FILE, Language, emit};
 use mexer_input::{Generator, Scale};
 use mexer_lang::{Budget, Formula, Rules};
-use mexer_solve::judge::Method;
 use serde_json::Value;
 
 use crate::toolchain::{Program, assert_agrees, by_fields, source};
@@ -80,6 +80,24 @@ fn every_known_rule_and_every_search_is_written_with_bounded_integers() {
     }
 }
 
+/// Programs hold each field to its bounds, so a bound that is too tight would refuse a real test.
+#[test]
+fn the_bounds_of_the_fields_hold_the_judges_tests() {
+    for (name, game) in contest_games() {
+        let fields =
+            mexer_analysis::Fields::finite(&game.rules, game.rules.input.as_ref().unwrap());
+        for file in game.facts["judge"].as_array().unwrap() {
+            let text = file["in"].as_str().unwrap();
+            for test in mexer_input::read_tests(&game.rules, text, &Budget::unlimited()).unwrap() {
+                for (value, range) in test.iter().zip(&fields.env.fields) {
+                    let with_it = range.join(&mexer_analysis::Range::of(value));
+                    assert_eq!(with_it, *range, "{name} {}", file["name"]);
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_start_of_too_many_parts_gets_no_program_that_visits_them() {
     let game = Game::load("cf15_c");
@@ -89,7 +107,7 @@ fn a_start_of_too_many_parts_gets_no_program_that_visits_them() {
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn rules_over_the_fields_pass_the_judges_tests() {
     for name in ["abc048_d", "cf1221_e", "cf36_d", "hdu2516", "hdu5973"] {
         let game = Game::load(name);
@@ -98,7 +116,7 @@ fn rules_over_the_fields_pass_the_judges_tests() {
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn grundy_formulas_are_summed_over_the_start() {
     for name in ["arc091_f", "arc151_c"] {
         let game = Game::load(name);
@@ -108,7 +126,7 @@ fn grundy_formulas_are_summed_over_the_start() {
 
 /// A program that did not hoist, tally or sieve would not get to the end of these.
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn inputs_of_full_length_are_answered() {
     for name in ["arc148_d", "agc010_d"] {
         let game = Game::load(name);
@@ -124,6 +142,6 @@ fn inputs_of_full_length_are_answered() {
             (0..items.len()).map(|i| items[i / 2].clone()).collect(),
         ));
         let method = game.judge_rule().unwrap();
-        assert_agrees(&game.rules, &method, method.clone(), &[test]);
+        assert_agrees(&game.rules, &method, &[test]);
     }
 }

@@ -1,9 +1,10 @@
 //! Which games exact search covers, and the programs that search them.
 
+use mexer_emit::Method;
 use mexer_emit::coverage::coverage;
 use mexer_input::{Generator, Scale};
-use mexer_lang::{Budget, Rules};
-use mexer_solve::judge::Method;
+use mexer_lang::{Budget, Exhausted, Fuel, Rules};
+use mexer_table::TableError;
 
 use crate::corpus::Game;
 use crate::toolchain::assert_agrees;
@@ -53,8 +54,28 @@ fn a_game_that_leaves_its_small_start_behind_is_not_covered() {
     assert!(!is_covered(&climb("10**12")));
 }
 
+#[test]
+fn too_little_fuel_is_no_verdict() {
+    let rules = "position n\nmove if n > 0: n = n * 2 / 3\nmove: n -= 7\ninput n where n <= 500";
+    let rules = Rules::parse(rules).unwrap();
+    let starved = coverage(&rules, &Budget::unlimited().limited(Fuel(1_000)));
+    assert!(matches!(starved, Err(TableError::Exhausted(Exhausted::Fuel))));
+    let spent = || {
+        let budget = Budget::unlimited().limited(Fuel::millis(100_000));
+        assert!(coverage(&rules, &budget).unwrap().is_some());
+        budget.spent()
+    };
+    assert_eq!(spent(), spent());
+}
+
 /// One game for each way of searching, and for each kind of move.
-const SEARCHED: [&str; 8] = [
+const SEARCHED: [&str; 10] = [
+    // An index that is out of range only where play never goes, so an array would fail.
+    "param a: list\nposition x, y where y <= 1\nmove for i in 0..5 if x % 2 == 1 and y == 1: x -= a[i] + 1\n\
+     move: x -= 2\nmove if x % 2 == 0 and y == 0: y = 1\ninput many: n, a[n], x where n <= 2 and max(a + [0]) <= 3 and x <= 30\nstart y = 0",
+    // A depth-first search with draws and misere play, in integers of any size.
+    "position a: list, k\nmove for i in 0..len(a), t in 1..=2: a[i] -= t\ndraw if sum(a) == 4 and k % 2 == 1\nmisere\n\
+     input many: n, a[n], k where 1 <= n <= 3 and max(a) <= 5 and k <= 10**50",
     // An array with a rising axis, draws, misere play and a `where`.
     "param k\nposition x, y where y <= 9 and x != 7\nmove for t in 1..=k: x -= t, y = (y + t) % 4\n\
      move: y += 2\ndraw if x == 3 and y == 1\nmisere\ninput cases: k, x where k <= 3 and x <= 30 and x != 7\nstart y = 0",
@@ -82,19 +103,19 @@ const SEARCHED: [&str; 8] = [
 ];
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn emitted_searches_agree_with_the_solver() {
     for text in SEARCHED {
         let rules = Rules::parse(text).unwrap_or_else(|error| panic!("{error}"));
         let mut generator = Generator::new(&rules, 7).unwrap();
         let draw = |_| generator.test(&Scale::new(30, 8), &Budget::unlimited());
         let tests: Vec<_> = (0..60).filter_map(draw).collect();
-        assert_agrees(&rules, &Method::Search, Method::Search, &tests);
+        assert_agrees(&rules, &Method::Search, &tests);
     }
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn covered_games_pass_the_judges_tests() {
     for name in ["dp_k", "agc020_a", "typical90_031"] {
         let game = Game::load(name);

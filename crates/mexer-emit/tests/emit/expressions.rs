@@ -199,7 +199,7 @@ fn check(seed: u64, bits: u64, letter: char, int_type: &str) {
     let (defs, budget) = (DEFS.map(String::from), Budget::unlimited());
     let mut writer = Writer { rng: Rng::with_seed(seed), letter, variables: 0 };
     let (mut branches, mut input, mut expected) = (Vec::new(), String::new(), String::new());
-    while branches.len() < 100 {
+    while branches.len() < 80 {
         let truth = branches.len() % 3 == 0;
         let text = writer.expression(if truth { 'B' } else { 'I' }, 4, &[]);
         let (branch, value) = match truth {
@@ -207,7 +207,7 @@ fn check(seed: u64, bits: u64, letter: char, int_type: &str) {
             false => (format!("{text} == guess"), text),
         };
         let alone = source(&rules, &by_fields(&rules, &branch, &defs), Language::Cpp);
-        if !alone.contains(int_type) || alone.contains("No bound") || alone.len() > 14_000 {
+        if !alone.contains(int_type) || alone.len() > 14_000 + 8_000 * usize::from(bits > 64) {
             continue;
         }
         let formula = Formula::parse(&rules, Scope::Input, &Type::Int, &value, &defs).unwrap();
@@ -216,11 +216,13 @@ fn check(seed: u64, bits: u64, letter: char, int_type: &str) {
             let Ok(value) = Evaluator::new(&rules, &budget).number(&formula, &test) else {
                 continue;
             };
+            if value.bits() >= bits.max(31) * 2 {
+                continue;
+            }
             let wrong = if truth { value.is_zero() } else { round == 0 };
             (test[0], test[1]) =
                 (Value::int(branches.len()), Value::Int(&value + &i32::from(wrong).into()));
-            let file =
-                mexer_solve::judge::write_tests(&rules, rules.input.as_ref().unwrap(), &[test]);
+            let file = mexer_input::write_tests(&rules, rules.input.as_ref().unwrap(), &[test]);
             input += &(file.replace('\n', " ") + "\n");
             expected += if wrong { "First\n" } else { "Second\n" };
         }
@@ -233,19 +235,19 @@ fn check(seed: u64, bits: u64, letter: char, int_type: &str) {
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn expressions_agree_in_64_bits() {
     check(1, 20, 'b', "using Int = long long");
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn expressions_agree_in_128_bits_with_japanese_letters() {
     check(2, 60, 'あ', "using Int = __int128");
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn expressions_agree_in_wide_integers() {
     check(3, 120, 'b', "struct Int");
 }

@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use mexer_automata::{Automaton, Formula, Limits, Linear, Numeration, Vars, compile};
 use mexer_check::{Claim, Rule};
-use mexer_lang::{Nimber, Periodic, Rules, Value};
-use mexer_solve::judge::{Method, Test};
+use mexer_emit::Method;
+use mexer_input::Test;
+use mexer_lang::{Nimber, Outcome, Periodic, Rules, Value};
 
-use crate::toolchain::assert_agrees;
+use crate::toolchain::{assert_agrees, assert_outcomes};
 
 const HEAPS: &str = "position x\nmove: x -= 1\ninput cases: n, a[n] where n <= 9 and max(a) <= 10**18\nstart split a";
 const PAIR: &str = "position x, y\nmove: x -= 1\ninput many: x, y where max(x, y) <= 10**18";
 
-/// The claim need not be true of the game: the program has to do as the judge does with it.
+/// The claim need not be true of the game: the program has to do as it says.
 fn assert_follows(rules: &str, claim: Claim, tests: &[Test]) {
     let method = Method::Claim(claim);
-    assert_agrees(&Rules::parse(rules).unwrap(), &method, method.clone(), tests);
+    assert_agrees(&Rules::parse(rules).unwrap(), &method, tests);
 }
 
 fn number(rng: &mut fastrand::Rng) -> u64 {
@@ -23,7 +24,7 @@ fn number(rng: &mut fastrand::Rng) -> u64 {
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn a_long_period_is_packed_and_unpacked() {
     let mut rng = fastrand::Rng::with_seed(2);
     let motif: Vec<_> = (0..977).map(|_| Nimber([0, 1, 2, 700][rng.usize(..4)])).collect();
@@ -43,7 +44,7 @@ fn double_plus_one(numeration: Numeration) -> Automaton {
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn automata_run_in_each_kind_of_numeration() {
     let mut rng = fastrand::Rng::with_seed(3);
     let pair = |i: u64| {
@@ -56,7 +57,7 @@ fn automata_run_in_each_kind_of_numeration() {
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn a_value_is_read_off_the_last_track_of_a_graph() {
     let mut rng = fastrand::Rng::with_seed(4);
     // With the values `2 * x + 1`, four heaps cancel exactly when their sizes do.
@@ -65,5 +66,9 @@ fn a_value_is_read_off_the_last_track_of_a_graph() {
         vec![Value::int(4), Value::list([a, b, c, (a ^ b ^ c) + i % 2])]
     };
     let graph = Rule::Graph(Arc::new(double_plus_one(Numeration::Zeckendorf)));
-    assert_follows(HEAPS, Claim::Grundy(graph), &(0..60).map(heaps).collect::<Vec<_>>());
+    let (rules, tests) = (Rules::parse(HEAPS).unwrap(), (0..60).map(heaps).collect::<Vec<_>>());
+    assert_outcomes(&rules, &Method::Claim(Claim::Grundy(graph)), &tests, |test| {
+        let sizes = test[1].as_list().unwrap().iter().flat_map(Value::as_i64);
+        if sizes.fold(0, |total, size| total ^ size) == 0 { Outcome::Lose } else { Outcome::Win }
+    });
 }

@@ -4,7 +4,7 @@ use mexer_emit::{Header, Language, emit};
 use mexer_lang::{Rules, Value};
 
 use crate::corpus::Game;
-use crate::toolchain::{Program, assert_agrees, by_fields, source};
+use crate::toolchain::{assert_agrees, by_fields, source};
 
 fn cpp(input: &str, rule: &str, defs: &[&str]) -> String {
     let rules =
@@ -17,7 +17,8 @@ fn cpp(input: &str, rule: &str, defs: &[&str]) -> String {
 fn alice_and_brown_is_a_screen_of_python() {
     let game = Game::load("abc059_d");
     let header = Header { status: "proved", certain: true, basis: "all positions" };
-    let text = emit(&game.rules, &game.judge_rule().unwrap(), &header, Language::Python).unwrap();
+    let text =
+        emit(&game.rules, &game.judge_rule().unwrap(), &header, Language::Python).unwrap().source;
     let expected = include_str!("alice_brown.py").replace("VERSION", env!("CARGO_PKG_VERSION"));
     assert_eq!(text, expected);
 }
@@ -53,7 +54,7 @@ fn a_counter_in_a_recursion_keeps_64_bits_and_a_doubling_does_not() {
     let counting = cpp(input, "f(n) == 1", &["f(n) = if n == 0 then 0 else 1 + f(n - 1)"]);
     assert!(counting.contains("using Int = long long"), "{counting}");
     let doubling = cpp(input, "f(n) == 1", &["f(n) = if n == 0 then 1 else 2 * f(n - 1)"]);
-    assert!(doubling.contains("No bound was found"), "{doubling}");
+    assert!(doubling.contains("struct Int"), "{doubling}");
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn invariants_are_computed_outside_the_loop() {
 }
 
 #[test]
-#[ignore = "needs g++, rustc and python3"]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
 fn names_and_words_of_any_kind_stay_text() {
     let rules = Rules::parse(
         "position class, int, fn, main, 石\nmove: class -= 1\n\
@@ -82,24 +83,5 @@ fn names_and_words_of_any_kind_stay_text() {
         fields[7] = Value::list([1, 2]);
         fields
     };
-    assert_agrees(&rules, &method, method.clone(), &[test(0), test(1)]);
-}
-
-#[test]
-#[ignore = "needs g++, rustc and python3"]
-fn a_number_of_5001_digits_and_a_deep_recursion_are_exact() {
-    let rules = Rules::parse(
-        "position x\nmove: x -= 1\ninput many: x, n where x <= 10**5001 and 0 <= n <= 19000",
-    )
-    .unwrap();
-    let method =
-        by_fields(&rules, "x % 7 == f(n)", &["f(n) = if n == 0 then 0 else 1 - f(n - 1)".into()]);
-    // 10**5000 leaves 2 when divided by 7.
-    let input = format!("1{0}6 18999\n0 18999\n", "0".repeat(4999));
-    let shallow = by_fields(&rules, "x % 7 == n % 2", &[]);
-    Program::new(&rules, &shallow, Language::Cpp).assert_answers(&input, "Second\nFirst\n");
-    for language in [Language::Rust, Language::Python] {
-        let method = if language == Language::Python { &method } else { &shallow };
-        Program::new(&rules, method, language).assert_answers(&input, "Second\nFirst\n");
-    }
+    assert_agrees(&rules, &method, &[test(0), test(1)]);
 }

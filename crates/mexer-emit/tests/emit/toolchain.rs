@@ -1,16 +1,22 @@
 //! Compiles and runs emitted programs.
 
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Output};
 
-use mexer_emit::{Header, Language, emit};
-use mexer_lang::{Budget, Formula, Repeat, Rules, Scope, Type};
-use mexer_solve::judge::{Judge, Method, Test, input_of, write_tests};
+use mexer_check::{Claim, Rule};
+use mexer_emit::{Emitted, Header, Language, Method, emit};
+use mexer_input::{Test, input_of, write_tests};
+use mexer_lang::{Budget, Evaluator, Formula, Outcome, Position, Repeat, Rules, Scope, Type};
+use mexer_table::Solver;
 use tempfile::TempDir;
 
-pub fn source(rules: &Rules, method: &Method, language: Language) -> String {
+pub fn emitted(rules: &Rules, method: &Method, language: Language) -> Emitted {
     emit(rules, method, &Header { status: "tested", certain: false, basis: "a test" }, language)
         .unwrap()
+}
+
+pub fn source(rules: &Rules, method: &Method, language: Language) -> String {
+    emitted(rules, method, language).source
 }
 
 /// The method of a condition on the fields.
@@ -25,25 +31,26 @@ pub fn by_fields(rules: &Rules, second_wins: &str, defs: &[String]) -> Method {
 pub struct Program {
     folder: TempDir,
     source: String,
-    /// The program and its arguments.
-    pub command: Vec<PathBuf>,
+    /// Each way to run it: a program and its arguments.
+    commands: Vec<Vec<PathBuf>>,
 }
 
 impl Program {
-    /// Overflow and indices are checked where the compiler can do that.
+    /// Overflow and indices are checked where the compiler can do that. Python runs under PyPy too.
     pub fn build(source: &str, language: Language) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let (name, compiler): (_, &[&str]) = match language {
             Language::Cpp => {
                 ("main.cpp", &["g++", "-std=c++17", "-ftrapv", "-D_GLIBCXX_ASSERTIONS"])
             }
-            Language::Rust => ("main.rs", &["rustc", "--edition=2021"]),
+            Language::Rust => ("main.rs", &["rustc", "--edition=2015"]),
             Language::Python => ("main.py", &[]),
         };
         let (file, binary) = (folder.path().join(name), folder.path().join("main"));
         std::fs::write(&file, source).unwrap();
         let [compiler, flags @ ..] = compiler else {
-            return Self { folder, source: source.into(), command: vec!["python3".into(), file] };
+            let commands = ["python3", "pypy3"].map(|python| vec![python.into(), file.clone()]);
+            return Self { folder, source: source.into(), commands: commands.into() };
         };
         let built = Command::new(compiler).args(flags).arg(&file).arg("-o").arg(&binary).output();
         let built = built.unwrap_or_else(|error| panic!("cannot run {compiler}: {error}"));
@@ -52,42 +59,104 @@ impl Program {
             "{source}\n{:.3000}",
             String::from_utf8_lossy(&built.stderr)
         );
-        Self { folder, source: source.into(), command: vec![binary] }
+        Self { folder, source: source.into(), commands: vec![vec![binary]] }
     }
 
     pub fn new(rules: &Rules, method: &Method, language: Language) -> Self {
         Self::build(&source(rules, method, language), language)
     }
 
-    #[track_caller]
-    pub fn assert_answers(&self, input: &str, expected: &str) {
+    fn runs(&self, input: &str) -> impl Iterator<Item = Output> {
         let file = self.folder.path().join("input");
         std::fs::write(&file, input).unwrap();
-        let mut command = Command::new(&self.command[0]);
-        let ran =
-            command.args(&self.command[1..]).stdin(std::fs::File::open(file).unwrap()).output();
-        let ran = ran.unwrap_or_else(|error| panic!("cannot run {:?}: {error}", self.command));
-        let printed = String::from_utf8_lossy(&ran.stdout);
-        let line = printed.lines().zip(expected.lines()).take_while(|(a, b)| a == b).count();
-        assert!(
-            ran.status.success() && printed == expected,
-            "{}\nline {line} differs; input: {input:.300}\nthat line of it: {:.300}\n{:.1000}",
-            self.source,
-            input.lines().nth(line).unwrap_or_default(),
-            String::from_utf8_lossy(&ran.stderr),
-        );
+        self.commands.iter().map(move |command| {
+            let stdin = std::fs::File::open(&file).unwrap();
+            let ran = Command::new(&command[0]).args(&command[1..]).stdin(stdin).output();
+            ran.unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"))
+        })
+    }
+
+    #[track_caller]
+    pub fn assert_answers(&self, input: &str, expected: &str) {
+        for ran in self.runs(input) {
+            let printed = String::from_utf8_lossy(&ran.stdout);
+            let line = printed.lines().zip(expected.lines()).take_while(|(a, b)| a == b).count();
+            assert!(
+                ran.status.success() && printed == expected,
+                "{}\nline {line} differs; input: {input:.300}\nthat line of it: {:.300}\n{:.1000}",
+                self.source,
+                input.lines().nth(line).unwrap_or_default(),
+                String::from_utf8_lossy(&ran.stderr),
+            );
+        }
+    }
+
+    /// It prints a reason and no answer, and its exit code is not 0.
+    #[track_caller]
+    pub fn assert_refuses(&self, input: &str) {
+        for ran in self.runs(input) {
+            let refused = !ran.status.success() && ran.stdout.is_empty() && !ran.stderr.is_empty();
+            assert!(refused, "{}\ninput: {input:.300}\n{ran:?}", self.source);
+        }
     }
 }
 
-/// Holds the programs of `method` to the answers that `reference` gives for `tests`.
-pub fn assert_agrees(rules: &Rules, method: &Method, reference: Method, tests: &[Test]) {
+/// The number that `rule` gives at a position of integers.
+fn number(rule: &Rule, position: &Position) -> u64 {
+    let numbers: Vec<_> = position.iter().map(|n| n.as_i64().unwrap() as u64).collect();
+    let output = |machine: &mexer_automata::Automaton, numbers: &[u64]| {
+        machine.evaluate(&numbers.iter().map(|&n| n.into()).collect::<Vec<_>>()).unwrap()
+    };
+    match rule {
+        Rule::Period(values) => {
+            let (n, period) = (numbers[0] as usize, values.period());
+            let index = n.min(period.start + n.saturating_sub(period.start) % period.length);
+            values.values()[index].0.into()
+        }
+        Rule::Automaton(machine) => output(machine, &numbers).into(),
+        _ => panic!("no reference for {rule:?}"),
+    }
+}
+
+/// What `method` makes of a test, by the evaluator or the solver.
+fn outcome(rules: &Rules, method: &Method, solver: &mut Solver, test: &Test) -> Outcome {
+    let budget = Budget::unlimited();
+    let mut evaluator = Evaluator::new(rules, &budget);
+    let lost = match method {
+        Method::Fields { second_wins, .. } => evaluator.holds(second_wins, test).unwrap(),
+        _ => match (method, &evaluator.start(test).unwrap()[..]) {
+            (Method::Claim(Claim::Losing { losing, .. }), [start]) => number(losing, start) != 0,
+            (Method::Claim(Claim::Grundy(rule)), parts) => {
+                parts.iter().fold(0, |total, part| total ^ number(rule, part)) == 0
+            }
+            (_, [start]) => return solver.outcome(start, &budget).unwrap(),
+            (_, parts) => {
+                let values =
+                    parts.iter().map(|part| solver.grundy(part, &budget).unwrap().unwrap());
+                values.fold(0, |total, value| total ^ value.0) == 0
+            }
+        },
+    };
+    if lost { Outcome::Lose } else { Outcome::Win }
+}
+
+/// Holds the programs of `method` to the evaluator and the solver.
+pub fn assert_agrees(rules: &Rules, method: &Method, tests: &[Test]) {
+    let mut solver = Solver::new(rules);
+    assert_outcomes(rules, method, tests, |test| outcome(rules, method, &mut solver, test));
+}
+
+pub fn assert_outcomes(
+    rules: &Rules,
+    method: &Method,
+    tests: &[Test],
+    mut expected: impl FnMut(&Test) -> Outcome,
+) {
     assert!(!tests.is_empty());
-    let (input, mut judge) = (input_of(rules).unwrap(), Judge::new(rules, reference));
+    let input = input_of(rules).unwrap();
     let size =
         if matches!(input.repeat, Repeat::Once | Repeat::CasesOf(_)) { 1 } else { tests.len() };
-    let mut answer = |test: &Test| {
-        format!("{}\n", rules.output.of(judge.outcome(test, &Budget::unlimited()).unwrap()))
-    };
+    let mut answer = |test: &Test| format!("{}\n", rules.output.of(expected(test)));
     let file = |tests: &[Test]| {
         (write_tests(rules, input, tests), tests.iter().map(&mut answer).collect())
     };

@@ -142,9 +142,9 @@ fn programs(rules: &Rules, findings: &Findings, guess: bool) -> String {
             Language::Python => ("Python", ""),
         };
         match emit(rules, &answerer.method, &header, language) {
-            Ok(source) => format!(
+            Ok(emitted) => format!(
                 "<details{open}><summary>{name}</summary><pre class=\"program\">{}</pre></details>\n",
-                Xml(&source)
+                Xml(&emitted.source)
             ),
             Err(error) => absent(&format!("program in {name}"), &error.into()),
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use mexer::emit::{Header, Language, emit};
+use mexer::emit::{Emitted, Header, Language, emit};
 use mexer::judge::{self, Method};
 use mexer::solve::{Answerer, Goal};
 use mexer::{Error, Status};
@@ -65,8 +65,9 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     };
     let header =
         Header { status: &status.to_string(), certain: status.is_certain(), basis: &basis };
-    let source = emit(&rules, &method, &header, args.lang.into())?;
+    let Emitted { source, warnings } = emit(&rules, &method, &header, args.lang.into())?;
     files::check_not_interrupted(&context.untimed)?;
+    warnings.into_iter().for_each(terminal::warn);
     if !header.certain {
         terminal::warn(format!("the rule is {}, not proved: {}", header.status, header.basis));
     }

@@ -124,7 +124,7 @@ impl Solution {
             Language::Rust => emit::Language::Rust,
             Language::Python => emit::Language::Python,
         };
-        with_large_stack(|| Ok(emit(&self.rules, &answerer.method, &header, language)?))
+        with_large_stack(|| Ok(emit(&self.rules, &answerer.method, &header, language)?.source))
     }
 }
 

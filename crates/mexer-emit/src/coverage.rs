@@ -3,19 +3,16 @@
 //! It does if every start can be tabulated now and the table fits in a program, or if interval
 //! analysis bounds the positions and moves that a search from any start can meet.
 
-mod answers;
-mod plan;
-
 use std::fmt;
 use std::sync::Arc;
 
-use mexer_lang::{Budget, Outcome, Rules};
+use mexer_lang::{Budget, Exhausted, Rules};
 
-use crate::Method;
-pub use answers::Answers;
+pub use crate::answers::Answers;
+use crate::method::Method;
+use crate::plan::Plan;
 use mexer_analysis::{Facts, Fields};
 use mexer_table::TableError;
-pub(crate) use plan::{Axis, Plan, Walk};
 
 /// A search of this many steps is quick in every language, so a table would gain nothing.
 const QUICK_STEPS: u64 = 3_000_000;
@@ -34,9 +31,10 @@ impl fmt::Display for Coverage {
     }
 }
 
-/// `None` if no budget would help. An error if a larger one might.
+/// `None` if no budget would help. [`TableError::Exhausted`] if a larger one might.
 pub fn coverage(rules: &Rules, budget: &Budget) -> Result<Option<Coverage>, TableError> {
     let Ok(input) = &rules.input else { return Ok(None) };
+    budget.spend(mexer_analysis::cost(rules))?;
     let fields = Fields::stated(rules, input);
     let plan = Plan::new(rules, input, &fields, &mut Facts::default());
     let search = plan.is_affordable().then(|| Coverage {
@@ -50,8 +48,8 @@ pub fn coverage(rules: &Rules, budget: &Budget) -> Result<Option<Coverage>, Tabl
         return Ok(search);
     }
     // With a search to fall back on, the table is only a convenience.
-    let budget = if search.is_some() { &budget.share(1, 2) } else { budget };
-    match Answers::tabulate(rules, input, &fields, budget) {
+    let part = if search.is_some() { &budget.share(1, 2) } else { budget };
+    match Answers::tabulate(rules, input, &fields, part) {
         Ok(Some(answers)) => Ok(Some(Coverage {
             scope: format!(
                 "every test within the constraints, by a table of {} positions",
@@ -59,17 +57,13 @@ pub fn coverage(rules: &Rules, budget: &Budget) -> Result<Option<Coverage>, Tabl
             ),
             method: Method::Table(Arc::new(answers)),
         })),
-        Err(error @ TableError::Exhausted(_)) if search.is_none() => Err(error),
+        Err(error @ TableError::Exhausted(Exhausted::Time | Exhausted::Interrupted)) => Err(error),
+        Err(error @ TableError::Exhausted(Exhausted::Fuel | Exhausted::Memory))
+            if search.is_none() =>
+        {
+            Err(error)
+        }
         // The table also holds positions that no test starts, so a fault there proves nothing.
         Ok(None) | Err(_) => Ok(search),
-    }
-}
-
-/// How tables and emitted programs write an outcome. A loss is 0, as among Grundy values.
-pub(crate) fn code(outcome: Outcome) -> u32 {
-    match outcome {
-        Outcome::Lose => 0,
-        Outcome::Win => 1,
-        Outcome::Draw => 2,
     }
 }

@@ -12,16 +12,16 @@ const KEY_ELEMENT_STEPS: u64 = 10;
 /// These fit in 256 MB.
 const MOST_CELLS: u64 = 16_000_000;
 const MOST_KEYS: u64 = 1_000_000;
-/// This many nested calls fit in a stack of 8 MB.
-const DEEPEST_RECURSION: u64 = 20_000;
+const MOST_KEY_ELEMENTS: u64 = 20_000_000;
 /// How many tests are reckoned with when the constraints do not say.
 const USUAL_TESTS: u64 = 100;
+const USUAL_SECONDS: u64 = 2;
 
 pub enum Walk {
     /// Through an array, with one axis for each variable.
     Sweep(Vec<Axis>),
-    /// Depth first, with a map of known values. Every play must end.
-    Recursion,
+    /// With a map of known values. Every play must end.
+    DepthFirst,
     /// Over the whole graph of what can be reached, which may have cycles.
     Retrograde,
 }
@@ -43,6 +43,10 @@ pub struct Plan {
     pub grundy: bool,
     /// Whether a test may be drawn.
     pub draws: bool,
+    /// Whether no order was found that every move follows.
+    pub may_cycle: bool,
+    /// A bound on the value of a position.
+    pub largest_value: u64,
     /// Whether one search serves all the tests of a file.
     pub shared: bool,
     /// Bounds on the positions of one search, the cells of its array, and the steps of a file.
@@ -51,7 +55,7 @@ pub struct Plan {
     pub steps: u64,
     /// Whether `steps` reckons with a number of tests that the constraints do not give.
     guessed_tests: bool,
-    /// Whether the search is known to end, within its stack and memory.
+    /// Whether the search is known to end, within its memory.
     safe: bool,
 }
 
@@ -69,18 +73,13 @@ impl Plan {
             .iter()
             .map(|range| range.int().high.count().saturating_add(1))
             .fold(1, u64::saturating_mul);
-        let depth = positions;
         let dense =
             ranges.iter().all(|range| matches!(range, Range::Int(_))) && cells <= MOST_CELLS;
         let walk = match &order {
             Some(order) if dense && !may_fail(rules, facts) => {
                 Walk::Sweep(axes(ranges, order, &changes))
             }
-            _ if grundy
-                || order.is_some() && (depth <= DEEPEST_RECURSION || positions > MOST_KEYS) =>
-            {
-                Walk::Recursion
-            }
+            _ if grundy || order.is_some() => Walk::DepthFirst,
             _ => Walk::Retrograde,
         };
         let key_length =
@@ -89,14 +88,13 @@ impl Plan {
             Walk::Sweep(_) => (true, 2),
             _ => (
                 positions <= MOST_KEYS
-                    && (matches!(walk, Walk::Retrograde)
-                        || order.is_some() && depth <= DEEPEST_RECURSION),
+                    && positions.saturating_mul(key_length) <= MOST_KEY_ELEMENTS
+                    && (matches!(walk, Walk::Retrograde) || order.is_some()),
                 key_length.saturating_mul(KEY_ELEMENT_STEPS).saturating_add(LOOKUP_STEPS),
             ),
         };
         let shared = has_one_game(input) && !matches!(walk, Walk::Retrograde);
-        let tests =
-            if shared && !from_one_start { Some(1) } else { count_tests(rules, input, fields) };
+        let tests = if shared && !from_one_start { Some(1) } else { count_tests(rules, input) };
         let each =
             reach.successors.saturating_add(1).saturating_mul(lookup).saturating_add(reach.steps);
         let steps = positions.saturating_mul(each).saturating_mul(tests.unwrap_or(USUAL_TESTS));
@@ -109,6 +107,8 @@ impl Plan {
             walk,
             grundy,
             draws,
+            may_cycle: order.is_none(),
+            largest_value: if grundy { reach.successors } else { 2 },
             shared,
             positions,
             cells,
@@ -122,22 +122,24 @@ impl Plan {
         self.safe && self.steps <= MOST_STEPS
     }
 
-    /// What the search costs, in a sentence.
-    pub fn cost(&self) -> String {
+    /// What the search costs in a language, and whether a judge's time is likely to be enough.
+    pub fn cost(&self, language: &str, step_nanos: u64) -> (String, bool) {
         if !self.is_affordable() {
-            return "Cost: no bound was found that fits a judge's time. Large tests may not finish.".into();
+            return (
+                "no bound was found that fits a judge's time. Large tests may not finish".into(),
+                false,
+            );
         }
-        let tests =
-            if self.guessed_tests { format!(" for {USUAL_TESTS} tests") } else { String::new() };
-        let slow = if self.steps > 20 * super::QUICK_STEPS {
-            ", which may be too many for Python"
-        } else {
-            ""
-        };
-        format!(
-            "Cost: at most {} positions, and about {} steps{tests}{slow}.",
-            self.positions, self.steps
-        )
+        let mut cost =
+            format!("at most {} positions, and about {} steps", self.positions, self.steps);
+        if self.guessed_tests {
+            cost += &format!(" for {USUAL_TESTS} tests");
+        }
+        let seconds = self.steps * step_nanos / 1_000_000_000;
+        if seconds >= USUAL_SECONDS {
+            cost += &format!(". {language} may need {seconds} seconds for that, or more");
+        }
+        (cost, seconds < USUAL_SECONDS)
     }
 }
 
@@ -153,7 +155,7 @@ fn axes(ranges: &[Range], order: &[(usize, bool)], changes: &Changes) -> Vec<Axi
 }
 
 /// Whether a file has several tests, and they all have the same params.
-fn has_one_game(input: &Input) -> bool {
+pub fn has_one_game(input: &Input) -> bool {
     let in_header: usize = input
         .header
         .iter()
@@ -167,10 +169,11 @@ fn has_one_game(input: &Input) -> bool {
     !matches!(input.repeat, Repeat::Once) && !input.params.iter().flat_map(Expr::walk).any(per_test)
 }
 
-fn count_tests(rules: &Rules, input: &Input, fields: &Fields) -> Option<u64> {
+fn count_tests(rules: &Rules, input: &Input) -> Option<u64> {
     match &input.repeat {
         Repeat::Once => Some(1),
-        Repeat::CasesOf(count) if fields.assumed.is_empty() => {
+        Repeat::CasesOf(count) => {
+            let fields = Fields::stated(rules, input);
             let mut facts = Facts::default();
             let mut analysis = Analysis::new(&mut facts, &rules.helpers, &[]);
             analysis

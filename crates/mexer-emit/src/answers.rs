@@ -1,15 +1,27 @@
 //! The values of all the positions that a test can start.
 
-use mexer_lang::{Budget, Input, Outcome, Position, Rules, Start};
+use mexer_lang::{Budget, Fuel, Input, Outcome, Position, Rules, Start};
 use mexer_table::{Request, TableError, tabulate};
 
-use super::code;
+use crate::pack::pack;
 use mexer_analysis::{Facts, Fields};
 
 /// A program unpacks this many entries in a fraction of a second.
 const MOST_CELLS: u64 = 4_200_000;
 /// This leaves room for the code around the table.
 const MOST_PACKED_BYTES: usize = 50_000;
+
+/// The work of copying and packing one entry.
+const FUEL_PER_CELL: Fuel = Fuel(60);
+
+/// How tables and emitted programs write an outcome. A loss is 0, as among Grundy values.
+pub fn code(outcome: Outcome) -> u32 {
+    match outcome {
+        Outcome::Lose => 0,
+        Outcome::Win => 1,
+        Outcome::Draw => 2,
+    }
+}
 
 /// A table of a game of integers, from 0 up in each variable, params first and the last fastest.
 #[derive(Debug)]
@@ -22,7 +34,7 @@ pub struct Answers {
 
 impl Answers {
     /// `None` if the starts are too many, or their answers too irregular, for a program to hold.
-    pub(super) fn tabulate(
+    pub(crate) fn tabulate(
         rules: &Rules,
         input: &Input,
         fields: &Fields,
@@ -39,6 +51,7 @@ impl Answers {
         let request = Request { sizes: sizes.clone(), outcomes: !grundy, ..Request::new(largest) };
         let table = tabulate(rules, &request, budget)?;
         let mut entries = vec![0; sizes.iter().product()];
+        budget.spend(FUEL_PER_CELL.times(entries.len()))?;
         let mut place = vec![0; sizes.len()];
         let mut latest = 0;
         for cell in &mut entries {
@@ -54,11 +67,11 @@ impl Answers {
             *cell = latest;
             advance(&mut place, &sizes);
         }
-        let fits = crate::pack(&entries).len() <= MOST_PACKED_BYTES;
+        let fits = pack(&entries).len() <= MOST_PACKED_BYTES;
         Ok(fits.then_some(Self { sizes, entries, grundy }))
     }
 
-    /// The outcome of the sum of `parts`, if they are all in the table.
+    /// The outcome of the sum of the positions `parts`, if they are all in the table.
     pub fn outcome(&self, parts: &[Position]) -> Option<Outcome> {
         let entry = |part: &Position| {
             let cell = part.iter().zip(&self.sizes).try_fold(0, |cell, (value, &size)| {
