@@ -3,8 +3,9 @@
 
 use std::sync::LazyLock;
 
-use mexer::judge::{check_tests, read_tests, write_tests};
+use mexer_input::{read_tests, write_tests};
 use mexer_lang::{Budget, Rules, decode};
+use mexer_solve::check_tests;
 
 static GAMES: LazyLock<[Rules; 6]> = LazyLock::new(|| {
     [
@@ -28,7 +29,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
                 assert_eq!(read_tests(rules, &text, &budget).unwrap(), tests);
             }
             Ok(_) => {}
-            Err(error) => drop(error.to_string()),
+            Err(error) => drop(mexer_solve::Error::from(error).to_string()),
         }
     }
 });

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::evidence::{Evidence, rows_near};
 use crate::gates::{Gates, Trial, compare_with_given};
-use crate::methods::{self, Methods, PLAIN_STAGES, PLAN};
+use crate::methods::{self, Methods, PLAN};
 use crate::search::diagnose;
 use crate::{Advice, Guess, Miss, Nearest, Target, Tested};
 
@@ -101,27 +101,6 @@ impl<'a> Guesser<'a> {
         }
     }
 
-    /// As [`next`](Self::next), but only until the plain formulas have been tried.
-    pub fn glance(&mut self, budget: &Budget) -> Result<Option<Guess>, Miss> {
-        while !self.has_tried_plain_formulas() {
-            if let Some(guess) = self.step(budget)? {
-                return Ok(Some(guess));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Whether the first few methods, which find the plainest formulas at little cost, have run,
-    /// and the gates have decided on all that they found. It is true too if there is a guess, or
-    /// can be none.
-    pub fn has_tried_plain_formulas(&self) -> bool {
-        let Progress { stage, queue, standing, .. } = &self.progress;
-        self.evidence.is_err()
-            || standing.is_some()
-            || stage.0 > PLAIN_STAGES
-            || stage.0 == PLAIN_STAGES && (queue.is_empty() || stage.1 > 0)
-    }
-
     /// The formula that has just been seen to fit the evidence, and that the next steps will put
     /// through the gates. Each is given once.
     pub fn take_candidate(&mut self) -> Option<Formula> {
@@ -148,6 +127,18 @@ impl<'a> Guesser<'a> {
         self.progress.candidate.take_if(|own| is_it(own));
         self.progress.standing.take_if(|own| is_it(own));
         self.progress.rejected_at.extend_from_slice(near);
+    }
+
+    /// Puts an earlier guess through the gates again, with what they have heard of since. If it
+    /// passes, a later step gives it again.
+    pub fn recheck(&mut self, formula: &Formula) {
+        self.refute(formula, &[]);
+        self.progress.queue.push_back(Trial::new(formula.clone(), 0));
+    }
+
+    /// Whether a formula is on its way through the gates.
+    pub fn is_checking(&self, formula: &Formula) -> bool {
+        self.progress.queue.iter().any(|trial| trial.formula.expr() == formula.expr())
     }
 
     /// Adds rows at which the target's value is known, such as the problem's own samples. A row is

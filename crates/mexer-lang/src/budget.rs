@@ -3,14 +3,12 @@
 //! Work is counted as [`Fuel`], and every choice between methods is made by fuel alone. The clock
 //! only ends a run. So a run that the clock does not end gives the same result on every machine.
 
+use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use web_time::Instant;
-
-const PAUSE_POLL: Duration = Duration::from_millis(1);
 
 /// Counted work. One unit is meant to take about a nanosecond of one core, and is charged by the
 /// size of the work, never by the time that it took.
@@ -98,7 +96,6 @@ pub struct Budget {
     deadline: Option<Instant>,
     memory: usize,
     account: Arc<Account>,
-    on_check: fn(),
 }
 
 /// The fuel of one part of a budget. What it spends, the whole spends too.
@@ -111,15 +108,14 @@ struct Account {
     limit: AtomicU64,
     spent: AtomicU64,
     stopped: OnceLock<Exhausted>,
-    paused: AtomicBool,
     whole: Option<Arc<Account>>,
 }
 
 impl Account {
     fn new(size: Fuel, metered: bool, whole: Option<Arc<Self>>) -> Arc<Self> {
         let limit = AtomicU64::new(if metered { size.0 } else { u64::MAX });
-        let (spent, stopped, paused) = Default::default();
-        Arc::new(Self { size, metered, limit, spent, stopped, paused, whole })
+        let (spent, stopped) = Default::default();
+        Arc::new(Self { size, metered, limit, spent, stopped, whole })
     }
 }
 
@@ -136,19 +132,13 @@ impl Budget {
     /// A budget without a deadline or a limit on fuel.
     pub fn unlimited() -> Self {
         let account = Account::new(Fuel::UNLIMITED, false, None);
-        Self { deadline: None, memory: Self::DEFAULT_MEMORY, account, on_check: || {} }
+        Self { deadline: None, memory: Self::DEFAULT_MEMORY, account }
     }
 
     /// The same budget with another cap on memory, in bytes.
     #[must_use]
     pub fn with_memory(self, memory: usize) -> Self {
         Self { memory, ..self }
-    }
-
-    /// The same budget, which calls `hook` whenever it or one of its parts is checked.
-    #[must_use]
-    pub fn on_check(self, hook: fn()) -> Self {
-        Self { on_check: hook, ..self }
     }
 
     /// A part that ends within `time`. It is for a time that the user gave: a search limits its
@@ -200,11 +190,6 @@ impl Budget {
         self.account.limit.fetch_min(fuel.0, Relaxed);
     }
 
-    /// The time left, if there is a deadline.
-    pub fn remaining(&self) -> Option<Duration> {
-        self.deadline.map(|end| end.saturating_duration_since(Instant::now()))
-    }
-
     /// The cap on memory, in bytes.
     pub fn memory(&self) -> usize {
         self.memory
@@ -213,11 +198,6 @@ impl Budget {
     /// Ends this budget, its clones and its parts. The first reason given is kept.
     pub fn stop(&self, reason: Exhausted) {
         self.account.stopped.get_or_init(|| reason);
-    }
-
-    /// While it is paused, [`check`](Self::check) waits, in its clones and parts too.
-    pub fn pause(&self, paused: bool) {
-        self.account.paused.store(paused, Relaxed);
     }
 
     /// Counts work, and leaves it to a later [`check`](Self::check) to notice.
@@ -237,18 +217,12 @@ impl Budget {
 
     /// Fails once the budget is over. It reads the clock, so call it every few thousand steps.
     pub fn check(&self) -> Result<(), Exhausted> {
-        (self.on_check)();
         let is_empty = |own: &Account| own.spent.load(Relaxed) > own.limit.load(Relaxed);
-        loop {
-            match self.accounts().find_map(|account| account.stopped.get()) {
-                Some(&reason) => return Err(reason),
-                None if self.remaining() == Some(Duration::ZERO) => return Err(Exhausted::Time),
-                None if self.accounts().any(is_empty) => return Err(Exhausted::Fuel),
-                None if self.accounts().any(|account| account.paused.load(Relaxed)) => {
-                    std::thread::sleep(PAUSE_POLL)
-                }
-                None => return Ok(()),
-            }
+        match self.accounts().find_map(|account| account.stopped.get()) {
+            Some(&reason) => Err(reason),
+            None if self.deadline.is_some_and(|end| Instant::now() >= end) => Err(Exhausted::Time),
+            None if self.accounts().any(is_empty) => Err(Exhausted::Fuel),
+            None => Ok(()),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use mexer_check::Theorem;
 use mexer_lang::{Formula, Rules, Value};
-use mexer_solve::solve;
+use mexer_solve as solve;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
 

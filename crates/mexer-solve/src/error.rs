@@ -16,7 +16,9 @@ enum Kind {
     Invalid,
     /// A value or a table went past a stated limit, which another method may avoid.
     Limit,
-    Unsettled,
+    Unsettled(Option<Exhausted>),
+    /// The rules contradict a sample, or a certificate.
+    Mismatch,
 }
 
 impl Error {
@@ -29,7 +31,23 @@ impl Error {
     /// A fair question to which nothing trustworthy was found.
     #[doc(hidden)]
     pub fn unknown(reason: impl Into<String>) -> Self {
-        Self { kind: Kind::Unsettled, ..Self::invalid(reason) }
+        Self { kind: Kind::Unsettled(None), ..Self::invalid(reason) }
+    }
+
+    /// What the user gave is certainly at odds with the rules.
+    #[doc(hidden)]
+    pub fn mismatch(message: impl Into<String>) -> Self {
+        Self { kind: Kind::Mismatch, ..Self::invalid(message) }
+    }
+
+    /// Whether the rules certainly give another answer than one of the problem's samples.
+    pub fn is_mismatch(&self) -> bool {
+        self.kind == Kind::Mismatch
+    }
+
+    /// The part of the budget that ran out, if one did.
+    pub(crate) fn exhausted(&self) -> Option<Exhausted> {
+        if let Kind::Unsettled(why) = self.kind { why } else { None }
     }
 
     /// Adds the likely fix.
@@ -54,7 +72,7 @@ impl Error {
 
     /// Whether the question was fair but not settled, as when the budget ran out.
     pub fn is_unknown(&self) -> bool {
-        self.kind == Kind::Unsettled
+        matches!(self.kind, Kind::Unsettled(_))
     }
 
     /// Whether the rules or the question are at fault, whatever method is used.
@@ -88,7 +106,8 @@ impl From<mexer_lang::Error> for Error {
 #[doc(hidden)]
 impl From<Exhausted> for Error {
     fn from(exhausted: Exhausted) -> Self {
-        let error = Self::unknown(exhausted.to_string());
+        let error =
+            Self { kind: Kind::Unsettled(Some(exhausted)), ..Self::invalid(exhausted.to_string()) };
         match exhausted {
             Exhausted::Time | Exhausted::Fuel => error.hint("allow more with `--time SECONDS`"),
             Exhausted::Memory => error.hint("allow more with `--memory SIZE`"),

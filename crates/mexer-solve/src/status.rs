@@ -2,7 +2,11 @@
 
 use std::fmt;
 
+use mexer_check::{PartialTheorem, Theorem};
+use mexer_lang::Position;
+
 /// How far an answer can be trusted. The word is never stronger than the evidence.
+// The order is that of trust, and picks the best of several rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
@@ -37,5 +41,42 @@ impl fmt::Display for Status {
             Self::Refuted => "refuted",
             Self::Unknown => "unknown",
         })
+    }
+}
+
+/// The status of one answer. Its field is private, so that the only way to `proved` is a theorem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Certainty(Status);
+
+impl Certainty {
+    pub(crate) const COMPUTED: Self = Self(Status::Computed);
+    pub(crate) const TESTED: Self = Self(Status::Tested);
+
+    pub(crate) fn of(_: &Theorem) -> Self {
+        Self(Status::Proved)
+    }
+
+    /// For the sum of `parts`, by a rule that is proved only within a scope.
+    pub(crate) fn within(theorem: &PartialTheorem, parts: &[Position]) -> Self {
+        if parts.iter().all(|part| theorem.covers(part)) {
+            Self(Status::Proved)
+        } else {
+            Self::TESTED
+        }
+    }
+
+    /// The same for all that the input's constraints allow.
+    pub(crate) fn of_input(theorem: &PartialTheorem, rules: &mexer_lang::Rules) -> Self {
+        Self(if theorem.covers_input(rules) { Status::Proved } else { Status::Partial })
+    }
+
+    /// The word for it.
+    pub fn status(self) -> Status {
+        self.0
+    }
+
+    /// Whether the answer is certainly right.
+    pub fn is_certain(self) -> bool {
+        self.0.is_certain()
     }
 }

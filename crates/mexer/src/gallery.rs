@@ -34,3 +34,8 @@ pub const EXAMPLES: &[Example] = examples! {
 pub fn find(name: &str) -> Option<&'static Example> {
     EXAMPLES.iter().find(|example| example.name == name)
 }
+
+/// The rules of an example or of a family member; `None` if `name` is neither.
+pub fn text(name: &str) -> Option<Result<String, mexer_lang::Error>> {
+    find(name).map(|example| Ok(example.text.into())).or_else(|| crate::family::rules_text(name))
+}

@@ -20,7 +20,8 @@
 //! # Ok::<(), mexer::Error>(())
 //! ```
 //!
-//! Every answer carries a [`Status`], which is never stronger than its evidence. For a game that
+//! Every answer is certain, unless you ask for [guesses](Solution::guessing), and carries a
+//! [`Status`]. For a game that
 //! the rule language cannot state, [`FnGame`] takes the moves as a closure.
 
 #![forbid(unsafe_code)]
@@ -28,7 +29,7 @@
 
 mod library;
 
-// The hidden modules serve the `mexer` program. They are not part of the library's interface.
+// The hidden modules serve the `mexer` program and other hosts. They are not part of the library's interface.
 #[doc(hidden)]
 pub mod family;
 #[doc(hidden)]
@@ -36,13 +37,9 @@ pub mod gallery;
 #[doc(hidden)]
 pub mod play;
 #[doc(hidden)]
+pub mod session;
+#[doc(hidden)]
 pub mod testing;
 
 pub use library::{Answer, FnGame, Game, Language, Move, Outcome, Rule, Solution, Verdicts};
-#[doc(hidden)]
-pub use mexer_emit as emit;
-#[doc(hidden)]
-pub use mexer_report::{editorial, json, origin, plot, report, tabular};
 pub use mexer_solve::{Error, Status};
-#[doc(hidden)]
-pub use mexer_solve::{ask, judge, solve};

@@ -50,9 +50,6 @@ const fn normal(effort: Effort) -> Style {
     Style { effort, view: View::Normal }
 }
 
-/// How many stages of the [`PLAN`] look for the plainest formulas.
-pub(crate) const PLAIN_STAGES: usize = 2;
-
 /// Each method with the rounds of evidence that it needs: cheap and likely ones first.
 pub(crate) const PLAN: [(Method, u32); 24] = [
     (Method::Prefix, 1),

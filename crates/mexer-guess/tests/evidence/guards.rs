@@ -220,9 +220,10 @@ fn no_wrong_guess_is_offered_where_something_rare_is_planted() {
         if let Ok(Tested::Agrees(_)) = test(&rules, target, &plain, &budget) {
             offered.push(plain);
         }
-        let mut guesser = Guesser::new(&rules, target);
-        while round % 5 == 0 && !guesser.has_tried_plain_formulas() {
-            offered.extend(guesser.step(&budget).unwrap().map(|guess| guess.formula));
+        if round % 5 == 0 {
+            let guess =
+                Guesser::new(&rules, target).next(&budget.limited(mexer_lang::Fuel::millis(400)));
+            offered.extend(guess.ok().map(|guess| guess.formula));
         }
         offered.retain(|rule| is_broken(&rules, rule, &at));
         missed.extend(offered.iter().map(|rule| format!("{target:?} `{rule}` of {game}")));

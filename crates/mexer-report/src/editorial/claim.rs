@@ -9,7 +9,7 @@ use mexer_lang::{Formula, Nimber, Outcome, Periodic, Rules, Value};
 use super::diagram::{self, Diagram};
 use super::document::{Block, Document, code, message, series};
 use mexer_solve::Status;
-use mexer_solve::solve::{Answer, Findings};
+use mexer_solve::{Answer, Findings};
 
 /// The most transitions that a table lists.
 const MOST_TRANSITIONS: usize = 400;

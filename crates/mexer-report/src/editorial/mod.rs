@@ -20,7 +20,7 @@ mod winning;
 use document::Document;
 use mexer_lang::{Budget, Rules};
 
-use mexer_solve::solve::Findings;
+use mexer_solve::Findings;
 
 /// What was found about a game, and why it is true.
 pub struct Editorial<'a> {

@@ -8,7 +8,7 @@ use super::document::{Block, Document, code, message, series};
 use super::game::{Game, change, has_plain_moves, is_plain, move_name};
 use super::{escape, residues, winning};
 use mexer_solve::Status;
-use mexer_solve::solve::{Findings, Strategy};
+use mexer_solve::{Findings, Strategy};
 
 pub(super) fn write(rules: &Rules, findings: &Findings, budget: &Budget) -> Document {
     let mut document = Document::default();

@@ -164,8 +164,7 @@ impl Board<'_> {
         let mut total = Nimber(0);
         for part in &played.to {
             let value = self.solver.grundy(part, self.budget)?;
-            total = total
-                ^ value.ok_or_else(|| mexer_solve::judge::no_grundy_value(self.rules, part))?;
+            total = total ^ value.ok_or_else(|| mexer_solve::no_grundy_value(self.rules, part))?;
         }
         Ok(if total == Nimber(0) { Outcome::Lose } else { Outcome::Win })
     }

@@ -9,7 +9,7 @@ use crate::markup::{Xml, title};
 use crate::plot::{self, Chart};
 use mexer_emit::{Header, Language, emit};
 use mexer_solve::Error;
-use mexer_solve::solve::Findings;
+use mexer_solve::Findings;
 
 const PAGE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");

@@ -7,7 +7,9 @@
 use std::collections::BTreeSet;
 
 use mexer_check::{Claim, Goal as Target};
-use mexer_lang::{Budget, Evaluator, ExprKind, Formula, Int, Position, Rules, Slot, Type, Value};
+use mexer_lang::{
+    Budget, Evaluator, ExprKind, Formula, Int, Position, Rules, Scope, Slot, Type, Value,
+};
 
 const MOST_NUMBERS: usize = 24;
 
@@ -44,9 +46,9 @@ impl<'a> Landmarks<'a> {
             let parts = formula.expr().walk().filter(|part| {
                 part.ty == Type::Int && !matches!(part.kind, ExprKind::Var(_, Slot::Local(_)))
             });
-            // A part that names a `for` variable from outside itself does not parse alone.
+            // A part that names a `for` variable from outside itself is no formula alone.
             let alone = parts.filter_map(|part| {
-                Formula::function(rules, &part.to_string(), formula.defs()).ok()
+                Formula::new(rules, Scope::Position, part.clone(), formula.helpers()).ok()
             });
             numbers.extend(alone.filter_map(|part| evaluator.number(&part, position).ok()));
         }

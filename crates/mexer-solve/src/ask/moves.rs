@@ -7,15 +7,17 @@
 use std::ops::ControlFlow;
 
 use mexer_check::{Claim, Goal as Target};
-use mexer_lang::{Budget, Clause, Domain, EvalError, Evaluator, Int, Move, Position, Rules, Value};
+use mexer_lang::{
+    Budget, Clause, Domain, EvalError, Evaluator, Int, Move, Outcome, Position, Rules, Value,
+};
 use mexer_prove::find_move;
 
 use super::candidates::Landmarks;
-use super::reaches;
 use crate::Error;
 
 const LISTED_STEPS: u64 = 20_000;
 
+/// A move that reaches the target, by the claim. `None` if none was found within the budget.
 pub fn find(
     rules: &Rules,
     claim: &Claim,
@@ -154,4 +156,27 @@ impl Hunt<'_> {
             }
         })
     }
+}
+
+/// Whether, by the claim, a move to these parts reaches the target.
+fn reaches(
+    claim: &Claim,
+    evaluator: &mut Evaluator<'_>,
+    parts: &[Position],
+    target: &Target,
+) -> Result<bool, EvalError> {
+    Ok(match (claim, parts, target) {
+        (Claim::Grundy(rule), _, _) => {
+            let sum = rule.total(evaluator, parts)?;
+            match target {
+                Target::Value(wanted) => sum == *wanted,
+                Target::Losing => sum.is_zero(),
+                Target::Drawn => false,
+            }
+        }
+        (_, [], Target::Losing) => true,
+        (_, [only], Target::Losing) => claim.outcome(evaluator, only)? == Outcome::Lose,
+        (_, [only], Target::Drawn) => claim.outcome(evaluator, only)? == Outcome::Draw,
+        _ => false,
+    })
 }

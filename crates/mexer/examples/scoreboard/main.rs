@@ -12,6 +12,7 @@ use std::time::Duration;
 use clap::Parser;
 use facts::Game;
 use mexer::Status;
+use mexer::session::{Options, Session};
 use score::{Grade, Judged, Solved};
 
 #[derive(Parser)]
@@ -28,6 +29,9 @@ struct Args {
     /// Only look for proofs
     #[arg(long)]
     solve: bool,
+    /// Let a tested rule answer where nothing certain does
+    #[arg(long)]
+    guess: bool,
     /// Add to each game's tests one that is as long and as large as its constraints allow
     #[arg(long)]
     full: bool,
@@ -48,15 +52,11 @@ fn main() -> ExitCode {
         Ok(games) => {
             let rows = run(&args, &games);
             summarize(&rows);
-            let wrong_and_certain = |row: &Row| {
-                row.judged.as_ref().is_some_and(|judged| {
-                    judged.grade == Grade::Wrong && judged.status.is_certain()
-                }) || row
-                    .solved
-                    .as_ref()
-                    .is_some_and(|solved| solved.wrong.is_some_and(Status::is_certain))
+            let is_wrong = |row: &Row| {
+                row.judged.as_ref().is_some_and(|judged| judged.grade == Grade::Wrong)
+                    || row.solved.as_ref().is_some_and(|solved| solved.is_wrong)
             };
-            ExitCode::from(u8::from(rows.iter().any(wrong_and_certain)))
+            ExitCode::from(u8::from(rows.iter().any(is_wrong)))
         }
         Err(error) => {
             eprintln!("error: {error}");
@@ -72,8 +72,11 @@ fn run(args: &Args, games: &[Game]) -> Vec<Row> {
         "game", "judge", "status", "time", "losing", "grundy", "time"
     );
     let row = |game: &Game| {
-        let judged = (!args.solve).then(|| score::judge(game, time, args.full)).flatten();
-        let solved = (!args.judge).then(|| score::solve(game, time));
+        let options = Options { time, guess: args.guess, ..Options::default() };
+        let session =
+            Session::new(&game.name, game.rules.text(), options).expect("it has been read");
+        let judged = (!args.solve).then(|| score::judge(game, &session, args.full)).flatten();
+        let solved = (!args.judge).then(|| score::solve(game, session));
         let left = judged
             .as_ref()
             .map(|j| format!("{:10} {:9} {:5.2}s", j.grade.word(), j.status, j.time.as_secs_f64()));
@@ -83,7 +86,7 @@ fn run(args: &Args, games: &[Game]) -> Vec<Row> {
                 s.losing,
                 s.grundy,
                 s.time.as_secs_f64(),
-                if s.wrong.is_some() { "  WRONG" } else { "" }
+                if s.is_wrong { "  WRONG" } else { "" }
             )
         });
         if left.is_some() || right.is_some() {
@@ -111,9 +114,13 @@ fn summarize(rows: &[Row]) {
     times.sort();
     if let Some(median) = times.get(times.len() / 2) {
         println!(
-            "judge: {} of {} accepted, {} wrong, {} without an answer; median time {:.2}s",
+            "judge: {} of {} accepted ({} certain), {} wrong, {} without an answer; median time {:.2}s",
             count(Grade::Accepted),
             judged.len(),
+            judged
+                .iter()
+                .filter(|own| own.grade == Grade::Accepted && own.status.is_certain())
+                .count(),
             count(Grade::Wrong),
             count(Grade::NoAnswer),
             median.as_secs_f64()
@@ -132,7 +139,7 @@ fn summarize(rows: &[Row]) {
                 solved.len(),
                 count(|solved| solved.losing == Status::Proved),
                 count(|solved| solved.grundy == Status::Proved),
-                count(|solved| solved.wrong.is_some())
+                count(|solved| solved.is_wrong)
             );
         }
     }

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use mexer::judge::{Test, answer_tests, read_tests};
-use mexer::solve::{Answer, Findings, Goal, Study};
+use mexer::session::Session;
 use mexer::{Error, Status};
-use mexer_input::{Generator, Scale};
+use mexer_input::{Generator, Scale, Test};
 use mexer_lang::{Budget, Evaluator, Outcome, Value};
+use mexer_solve::{Answer, Findings};
 
 use crate::facts::Game;
 
@@ -40,8 +40,8 @@ pub struct Judged {
 pub struct Solved {
     pub losing: Status,
     pub grundy: Status,
-    /// The status of a rule that is wrong at a known position.
-    pub wrong: Option<Status>,
+    /// Whether a rule is wrong at a known position.
+    pub is_wrong: bool,
     pub time: Duration,
     pub note: String,
 }
@@ -67,79 +67,75 @@ fn full_test(game: &Game, budget: &Budget) -> Option<(Test, Option<bool>)> {
 }
 
 /// `None` for a game without tests.
-pub fn judge(game: &Game, time: Duration, full: bool) -> Option<Judged> {
+pub fn judge(game: &Game, session: &Session, full: bool) -> Option<Judged> {
     let files = Some(game.tests()).filter(|files| !files.is_empty())?;
-    let (full, second_wins) = full.then(|| full_test(game, &Budget::new(time))).flatten().unzip();
-    let (started, budget) = (Instant::now(), Budget::new(time));
+    let drawing = Budget::new(session.options.time);
+    let (full, second_wins) = full.then(|| full_test(game, &drawing)).flatten().unzip();
+    let started = Instant::now();
     let answer = || -> Result<_, Error> {
-        let tests = files
-            .iter()
-            .map(|file| read_tests(&game.rules, file.0, &budget))
-            .collect::<Result<Vec<_>, _>>()?;
-        let tests: Vec<Test> = tests.into_iter().flatten().chain(full).collect();
-        answer_tests(&game.rules, &tests, &budget, &Budget::new(time * 2), &|_| {})
+        let inputs = files.iter().map(|file| session.read_input(file.0));
+        let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+        session.judge(
+            &inputs.into_iter().flat_map(|input| input.tests).chain(full).collect::<Vec<_>>(),
+        )
     };
     let (grade, status, note) = match answer() {
         Err(error) => (Grade::NoAnswer, Status::Unknown, error.to_string()),
         Ok(verdicts) => {
-            let mut outcomes = verdicts.outcomes.iter();
-            let mut lines = files.iter().flat_map(|file| file.1.lines());
-            let right = lines.all(|line| {
-                outcomes.next().is_some_and(|&outcome| game.rules.output.of(outcome) == line)
-            }) && second_wins
-                .flatten()
-                .is_none_or(|lost| (outcomes.next() == Some(&Outcome::Lose)) == lost);
-            (
-                if right { Grade::Accepted } else { Grade::Wrong },
-                verdicts.status,
-                verdicts.rule.as_ref().map(describe).unwrap_or_default(),
-            )
+            let expected = files.iter().flat_map(|file| file.1.lines());
+            let last = verdicts.answers.last().copied().flatten();
+            let is_wrong =
+                session.lines(&verdicts).zip(expected).any(|(own, line)| own != "?" && own != line)
+                    || (last.zip(second_wins.flatten()))
+                        .is_some_and(|(own, lost)| (own.outcome == Outcome::Lose) != lost);
+            let grade = match &verdicts.unsettled {
+                _ if is_wrong => Grade::Wrong,
+                Some(_) => Grade::NoAnswer,
+                None => Grade::Accepted,
+            };
+            let note = verdicts
+                .guess
+                .as_ref()
+                .map(describe)
+                .or(verdicts.unsettled.as_ref().map(Error::to_string));
+            (grade, verdicts.status(), note.unwrap_or_default())
         }
     };
     Some(Judged { grade, status, time: started.elapsed(), note })
 }
 
-pub fn solve(game: &Game, time: Duration) -> Solved {
+pub fn solve(game: &Game, mut session: Session) -> Solved {
     let started = Instant::now();
-    let findings = Study::new(&game.rules, Goal::Everything, &Budget::new(time), &|_| {}).run();
+    let findings = session.solve();
     let time = started.elapsed();
     match findings {
         Err(error) => Solved {
             losing: Status::Unknown,
             grundy: Status::Unknown,
-            wrong: None,
+            is_wrong: false,
             time,
             note: error.to_string(),
         },
-        Ok(findings) => {
-            let note =
-                format!("{}  ||  {}", describe(&findings.losing), describe(&findings.grundy));
-            Solved {
-                losing: findings.losing.status,
-                grundy: findings.grundy.status,
-                wrong: wrong(game, &findings),
-                time,
-                note,
-            }
-        }
+        Ok(findings) => Solved {
+            losing: findings.losing.status,
+            grundy: findings.grundy.status,
+            is_wrong: is_wrong(game, &findings),
+            time,
+            note: format!("{}  ||  {}", describe(&findings.losing), describe(&findings.grundy)),
+        },
     }
 }
 
-fn wrong(game: &Game, findings: &Findings) -> Option<Status> {
+fn is_wrong(game: &Game, findings: &Findings) -> bool {
     let budget = Budget::unlimited();
     let mut evaluator = Evaluator::new(&game.rules, &budget);
-    game.points().find_map(|point| {
-        let outcomes = findings.outcomes.as_ref().filter(|known| {
-            !known
-                .claim
-                .outcome(&mut evaluator, &point.position)
-                .is_ok_and(|outcome| outcome.to_string() == point.outcome)
-        });
-        let values = findings.values.as_ref().filter(|known| {
-            point.grundy.is_some()
-                && known.rule().value(&mut evaluator, &point.position).ok().map(Value::Int)
-                    != point.grundy
-        });
-        outcomes.or(values).map(|known| known.status())
+    game.points().any(|point| {
+        findings.outcomes.as_ref().is_some_and(|known| {
+            let outcome = known.claim().outcome(&mut evaluator, &point.position);
+            !outcome.is_ok_and(|outcome| outcome.to_string() == point.outcome)
+        }) || findings.values.as_ref().is_some_and(|known| {
+            let value = known.rule().value(&mut evaluator, &point.position);
+            point.grundy.is_some() && value.ok().map(Value::Int) != point.grundy
+        })
     })
 }

@@ -1,12 +1,14 @@
 //! `mexer ask`.
 
-use mexer::ask::{Best, Oracle, Reply, question, tuple};
-use mexer::solve::describe_move;
-use mexer::{Error, json};
+use mexer::Error;
 use mexer_lang::{Outcome, Position, Rules};
+use mexer_report::json;
+use mexer_solve::ask::{Best, Reply, tuple};
+use mexer_solve::describe_move;
 use serde_json::json;
 
-use crate::{Context, Exit, terminal};
+use crate::context::{Context, Exit};
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(
@@ -21,17 +23,14 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
-    let budget = context.budget();
-    let parts = question(&rules, &args.values, &budget)?;
-    let progress = context.progress("solving");
-    let reply = Oracle::prepared(&rules, &parts, &budget, &|activity| progress.say(activity))?
-        .reply(&parts, &budget)?;
-    drop(progress);
+    let session = context.session(&args.game)?;
+    let rules = session.rules();
+    let parts = session.position(&args.values)?;
+    let reply = context.busy("solving", || session.ask(&parts))?;
     if context.json {
-        terminal::json(&to_json(&rules, &parts, &reply))?;
+        terminal::json(&to_json(rules, &parts, &reply))?;
     } else {
-        terminal::line(to_text(&rules, &parts, &reply))?;
+        terminal::line(to_text(rules, &parts, &reply))?;
     }
     Ok(if matches!(reply.best, Best::NotFound) { Exit::Unsettled } else { Exit::Answered })
 }
@@ -39,7 +38,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
 fn to_json(rules: &Rules, parts: &[Position], reply: &Reply) -> serde_json::Value {
     let mut object = json!({
         "outcome": reply.outcome.to_string(),
-        "status": reply.status.to_string(),
+        "status": reply.certainty.status().to_string(),
         "grundy": reply.grundy.as_ref().map(ToString::to_string),
         "move": null,
     });
@@ -71,7 +70,7 @@ fn to_text(rules: &Rules, parts: &[Position], reply: &Reply) -> String {
         Outcome::Lose => "lose: the player to move loses",
         Outcome::Draw => "draw: neither player can force a win",
     };
-    let mut lines = vec![format!("{verdict} ({})", reply.status)];
+    let mut lines = vec![format!("{verdict} ({})", reply.certainty.status())];
     lines.extend(reply.grundy.as_ref().map(|value| format!("Grundy value: {value}")));
     match &reply.best {
         Best::Play(index, played) => {

@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use mexer::Error;
-use mexer::solve::Answer;
-use mexer::testing::{Case, Extent, Oracle, Plan, cases};
-use mexer_lang::{Budget, Outcome, Rules};
+use mexer::session::Session;
+use mexer::testing::{Case, Extent, Plan, Reference, cases};
+use mexer_lang::{Budget, Outcome};
 use serde::Serialize;
 
+use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};
-use crate::{Context, Exit, emit, files, terminal};
-
-const PREFIX: &str = "mexer-";
+use crate::samples::OWN_PREFIX;
+use crate::{files, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mexer cases alice-brown --dir test --count 30")]
@@ -63,15 +63,14 @@ impl From<&Extent> for Largest {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
+    let session = context.session(&args.game)?;
     if args.dir.exists() && !args.dir.is_dir() {
         return Err(Error::invalid(format!("{} is not a folder", args.dir.display())));
     }
-    let mut oracle = oracle(&rules, context)?;
-    let progress = context.progress("making cases");
+    let mut reference = reference(&session, context)?;
     let plan = Plan { count: args.count.into(), seed: args.seed, guess: context.guess };
-    let cases = cases(&mut oracle, plan)?;
-    drop(progress);
+    let cases =
+        context.busy("making cases", || reference.unless_refuted(|own| cases(own, plan)))?;
     save(&cases, args, &context.untimed)?;
     if cases.len() < plan.count {
         terminal::warn(format!("only {} different cases were found", cases.len()));
@@ -108,41 +107,22 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
 }
 
 /// Answers by the game's rule if that is certain or `--guess` allows it, or else by exact search.
-pub fn oracle<'a>(rules: &'a Rules, context: &'a Context) -> Result<Oracle<'a>, Error> {
-    let found = emit::answerer(rules, context);
+pub fn reference<'a>(session: &'a Session, context: &Context) -> Result<Reference<'a>, Error> {
+    const SEARCHED: &str =
+        "the tests are only those that can be settled without a rule for them all";
+    let (reference, rule) = context.busy("solving", || session.reference())?;
     files::check_not_interrupted(&context.untimed)?;
-    let rule = match found {
-        Ok(found) if found.answer.status.is_certain() => Some(found),
-        Ok(found) if context.guess => {
-            terminal::warn(describe_guess(&found.answer));
-            Some(found)
-        }
-        Ok(found) => {
-            terminal::warn(format!(
-                "{}\nThe tests are only those that exact search can settle. `--guess` adds larger ones that rest on that rule.",
-                describe_guess(&found.answer)
-            ));
-            None
-        }
-        Err(error) if error.is_unknown() => {
-            terminal::warn(
-                "no rule was found, so the tests are only those that exact search can settle",
-            );
-            None
-        }
-        Err(error) => return Err(error),
-    };
-    Ok(Oracle::new(rules, rule.map(|rule| (rule.method, rule.answer.status)), &context.untimed))
-}
-
-fn describe_guess(guess: &Answer) -> String {
-    let formula = guess.formula.as_ref().map_or(String::new(), |formula| format!(" `{formula}`"));
-    let obstacle = guess.reason.as_ref().map_or(String::new(), |reason| format!(" ({reason})"));
-    format!("the rule{formula} is {}: {}; not proved{obstacle}", guess.status, guess.basis())
+    match rule {
+        Some(rule) if rule.status.is_certain() => {}
+        Some(rule) if context.guess => terminal::warn(rule.as_guess()),
+        Some(rule) => terminal::warn(format!("{SEARCHED}: {}", rule.as_unused_guess())),
+        None => terminal::warn(format!("no rule was found, so {SEARCHED}")),
+    }
+    Ok(reference)
 }
 
 fn stem(case: &Case) -> String {
-    format!("{PREFIX}{}", case.name)
+    format!("{OWN_PREFIX}{}", case.name)
 }
 
 /// Without `--force`, no file that is already there is changed. With it, the new cases take the
@@ -184,7 +164,7 @@ fn save(cases: &[Case], args: &Args, budget: &Budget) -> Result<(), Error> {
 /// The files whose names only `cases` gives. It makes no links or folders, so those are the user's.
 fn earlier_cases(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let is_own = |name: &str| {
-        let parts = name.strip_prefix(PREFIX).and_then(|name| name.split_once('.'));
+        let parts = name.strip_prefix(OWN_PREFIX).and_then(|name| name.split_once('.'));
         matches!(parts, Some((name, "in" | "out")) if Case::is_name(name))
     };
     let mut paths = Vec::new();

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use mexer::solve::{Answer, Known, Trust};
-use mexer::{Error, json};
-use mexer_check::{Certificate, Claim, Theorem, Unknown, Verdict};
+use mexer::Error;
+use mexer_check::{Certificate, Claim, Theorem, Verdict};
 use mexer_lang::Rules;
+use mexer_report::json;
+use mexer_solve::{Answer, Known};
 use serde_json::json;
 
-use crate::{Context, Exit, files, terminal};
+use crate::context::{Context, Exit};
+use crate::{files, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -22,16 +24,13 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
+    let session = context.session(&args.game)?;
+    let rules = session.rules();
     let text = files::read_text(&args.certificate, Certificate::MOST_BYTES)?;
-    let progress = context.progress("checking");
-    let verdict = Certificate::from_json(&rules, &text)
-        .map(|certificate| mexer_check::check(&rules, &certificate, &context.budget()));
-    drop(progress);
+    let verdict = context.busy("checking", || session.check(&text))?;
     let (status, reason) = match verdict {
-        Ok(Verdict::Proved(theorem)) => return accept(&rules, theorem, context),
-        Ok(Verdict::Unknown(Unknown::Budget(exhausted))) => return Err(exhausted.into()),
-        Ok(Verdict::Refuted(refutation)) => ("refuted", refutation.explain(&rules)),
+        Ok(Verdict::Proved(theorem)) => return accept(rules, theorem, context),
+        Ok(Verdict::Refuted(refutation)) => ("refuted", refutation.explain(rules)),
         Ok(Verdict::Unknown(gap)) => ("unknown", gap.to_string()),
         Err(rejected) => ("unknown", rejected.to_string()),
     };
@@ -45,13 +44,14 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
 
 fn accept(rules: &Rules, theorem: Theorem, context: &Context) -> Result<Exit, Error> {
     let (measure, steps) = (theorem.measure(), theorem.steps().to_vec());
-    let known = Known { claim: theorem.claim().clone(), trust: Trust::Proved(theorem) };
-    let labels = if matches!(known.claim, Claim::Grundy(_)) {
+    let known = Known::Proved(theorem);
+    let labels = if matches!(known.claim(), Claim::Grundy(_)) {
         &["grundy"][..]
     } else {
         &["losing", "drawn"]
     };
-    let answers = labels.iter().zip(known.claim.rules().map(|rule| Answer::of_rule(&known, rule)));
+    let answers =
+        labels.iter().zip(known.claim().rules().map(|rule| Answer::of_rule(&known, rule)));
     if context.json {
         let mut object = json!({"status": "proved", "measure": measure});
         answers.for_each(|(label, answer)| object[label] = json::answer(&answer));

@@ -1,13 +1,17 @@
 //! What every command shares: the common flags, the budget and the game.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
-use mexer::solve::{Findings, Goal, Study};
-use mexer::{Error, ask, family, gallery};
-use mexer_lang::{Budget, Rules, limits};
+use mexer::session::{Options, Session};
+use mexer::{Error, gallery};
+use mexer_lang::{Budget, limits};
 
-use crate::{files, terminal, values, watch};
+use crate::{files, samples, terminal, values, watch};
+
+/// Stacks and the allocator's arenas reserve up to this much address space for each thread in use.
+const ADDRESS_SPACE_PER_THREAD: usize = 2 << 30;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Common options")]
@@ -27,12 +31,23 @@ pub struct Common {
     /// Also use a rule that is tested but not proved, where nothing certain is known
     #[arg(long, global = true)]
     guess: bool,
+    /// Hold the rules and any guess against the files NAME.in and NAME.out in this folder
+    #[arg(long, global = true, value_name = "DIR")]
+    samples: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long, global = true)]
     pub json: bool,
     /// Say on stderr what is tried, and which method runs
     #[arg(long, short, global = true)]
     verbose: bool,
+}
+
+/// How a command that ran to its end went. Bad input is an [`Error`] instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Answered = 0,
+    Refuted = 1,
+    Unsettled = 3,
 }
 
 pub struct Context {
@@ -43,48 +58,57 @@ pub struct Context {
     pub untimed: Budget,
     time: Duration,
     set: Vec<String>,
+    samples: Option<PathBuf>,
 }
 
 impl Context {
     pub fn new(common: Common) -> Result<Self, Error> {
-        let Common { set, time, memory, threads, guess, json, verbose } = common;
+        let Common { set, time, mut memory, mut threads, guess, samples, json, verbose } = common;
+        if let Some(limit) = watch::address_space() {
+            // A table that doubles needs both sizes for a moment.
+            memory = memory.min(limit / 3);
+            let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+            threads =
+                Some(threads.unwrap_or_else(cores).min(limit / ADDRESS_SPACE_PER_THREAD).max(1));
+        }
         // The default pool starts only when it is first used.
         if let Some(threads) = threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build_global();
             pool.map_err(|error| Error::invalid(format!("cannot start the threads: {error}")))?;
         }
-        Ok(Self { guess, json, verbose, untimed: watch::budget(memory), time, set })
+        Ok(Self { guess, json, verbose, untimed: watch::budget(memory), time, set, samples })
     }
 
-    /// The budget for searching, from now on. A little is kept back for finishing in time.
+    /// A budget of the user's time, from now on.
     pub fn budget(&self) -> Budget {
-        self.untimed.capped(self.time - (self.time / 25).min(Duration::from_secs(1)))
+        self.untimed.capped(self.time)
     }
 
-    /// The rules that `game` names, with the params of `--set` fixed.
-    pub fn rules(&self, game: &str) -> Result<Rules, Error> {
-        ask::fix_params(Rules::parse_named(game, &rules_text(game)?)?, &self.set, &self.budget())
+    /// The game that `game` names, with the params of `--set` and the samples.
+    pub fn session(&self, game: &str) -> Result<Session, Error> {
+        let options = Options {
+            time: self.time,
+            guess: self.guess,
+            budget: self.untimed.clone(),
+            progress: Arc::new(terminal::say),
+        };
+        let mut session = Session::new(game, &rules_text(game)?, options)?;
+        session.set(&self.set)?;
+        self.samples.iter().try_for_each(|folder| samples::add(&mut session, folder))?;
+        Ok(session)
     }
 
-    /// Studies the game for the whole budget, or until `goal` is met.
-    pub fn study(&self, rules: &Rules, goal: Goal) -> Result<Findings, Error> {
-        let progress = self.progress("solving");
-        Study::new(rules, goal, &self.budget(), &|activity| progress.say(activity)).run()
-    }
-
-    /// Shows what is going on: always with `--verbose`, and otherwise on a terminal if it lasts.
-    pub fn progress(&self, activity: &str) -> terminal::Progress {
-        terminal::Progress::new(activity, self.verbose)
+    /// Shows what is going on during `work`: always with `--verbose`, and otherwise on a terminal
+    /// if it lasts.
+    pub fn busy<T>(&self, activity: &str, work: impl FnOnce() -> T) -> T {
+        terminal::with_progress(activity, self.verbose, work)
     }
 }
 
 /// A file wins over an example of the same name.
 fn rules_text(game: &str) -> Result<String, Error> {
     let path = Path::new(game);
-    let builtin = gallery::find(game)
-        .map(|example| Ok(example.text.into()))
-        .or_else(|| family::rules_text(game));
-    match builtin {
+    match gallery::text(game) {
         Some(text) if !path.is_file() => Ok(text?),
         _ if path.exists() || game.contains(['/', '\\', '.']) => {
             // Twice the limit, since UTF-16 takes two bytes a letter.

@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 
-use mexer::emit::{Emitted, Header, Language, emit};
-use mexer::judge::{self, Method};
-use mexer::solve::{Answerer, Goal};
-use mexer::{Error, Status};
-use mexer_lang::Rules;
+use mexer::Error;
+use mexer_emit::Language;
 use serde_json::json;
 
+use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};
-use crate::{Context, Exit, files, terminal};
+use crate::{files, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -54,41 +52,22 @@ impl From<Lang> for Language {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
-    let kind = Kind::Program(args.lang.into());
-    let output = Output::of_flag(args.output.as_deref(), kind, &args.game)?;
-    let (method, status, basis) = if args.search {
-        (Method::Search, Status::Computed, "each test on which the search ends".into())
-    } else {
-        let Answerer { method, answer, .. } = answerer(&rules, context)?;
-        (method, answer.status, answer.basis())
-    };
-    let header =
-        Header { status: &status.to_string(), certain: status.is_certain(), basis: &basis };
-    let Emitted { source, warnings } = emit(&rules, &method, &header, args.lang.into())?;
+    let session = context.session(&args.game)?;
+    let language = args.lang.into();
+    let output = Output::of_flag(args.output.as_deref(), Kind::Program(language), &args.game)?;
+    let source = context.busy("solving", || match args.search {
+        true => session.emit_search(language),
+        false => session.emit(language),
+    })?;
     files::check_not_interrupted(&context.untimed)?;
-    warnings.into_iter().for_each(terminal::warn);
-    if !header.certain {
-        terminal::warn(format!("the rule is {}, not proved: {}", header.status, header.basis));
-    }
+    source.warnings.iter().for_each(terminal::warn);
     if let Some(output) = output {
-        output.write(source.as_bytes(), &context.untimed)?;
+        output.write(source.text.as_bytes(), &context.untimed)?;
     }
     if context.json {
-        terminal::json(&json!({"status": header.status, "source": source}))?;
+        terminal::json(&json!({"status": source.status.to_string(), "source": source.text}))?;
     } else if args.output.is_none() {
-        terminal::write(|out| out.write_all(source.as_bytes()))?;
+        terminal::write(|out| out.write_all(source.text.as_bytes()))?;
     }
     Ok(Exit::Answered)
-}
-
-/// How the tests of the game can be answered.
-pub fn answerer(rules: &Rules, context: &Context) -> Result<Answerer, Error> {
-    judge::input_of(rules)?;
-    let findings = context.study(rules, Goal::Judge)?;
-    findings.answerer.ok_or_else(|| {
-        let reason = findings.judge.and_then(|judge| judge.reason);
-        Error::unknown(reason.unwrap_or("no rule was found".into()))
-            .hint("`mexer solve` shows what is known; `--time SECONDS` allows a longer search; `--search` writes a brute force")
-    })
 }

@@ -3,7 +3,8 @@
 use mexer::{Error, family, gallery};
 use serde_json::json;
 
-use crate::{Context, Exit, terminal};
+use crate::context::{Context, Exit};
+use crate::terminal;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  mexer examples\n  mexer examples wythoff > my.game")]

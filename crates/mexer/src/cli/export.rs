@@ -3,14 +3,12 @@
 use std::path::PathBuf;
 
 use mexer::Error;
-use mexer::editorial::Editorial;
-use mexer::solve::{Findings, Goal};
-use mexer_automata::Automaton;
-use mexer_check::Theorem;
-use mexer_lang::{Budget, Rules};
+use mexer::session::Export;
+use mexer_check::Certificate;
 
+use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};
-use crate::{Context, Exit, files, terminal};
+use crate::{files, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -22,6 +20,9 @@ pub struct Args {
     /// The format
     #[arg(long, value_name = "FORMAT")]
     to: Format,
+    /// Export the theorem of this saved proof [default: the file's `claim`, or else what `solve` finds]
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -40,44 +41,23 @@ enum Format {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
-    let kind = match args.to {
-        Format::Smtlib => Kind::Smtlib,
-        Format::Walnut => Kind::Walnut,
-        Format::Dot => Kind::Dot,
-        Format::Latex => Kind::Latex,
+    let session = context.session(&args.game)?;
+    let (to, kind) = match args.to {
+        Format::Smtlib => (Export::Smtlib, Kind::Smtlib),
+        Format::Walnut => (Export::Walnut, Kind::Walnut),
+        Format::Dot => (Export::Dot, Kind::Dot),
+        Format::Latex => (Export::Latex, Kind::Latex),
     };
-    let output = Output::of_flag(args.output.as_deref(), kind, &args.game)?;
-    let findings = context.study(&rules, Goal::Everything)?;
-    let budget = context.budget();
-    let too_wide = || cannot_export("the automaton has too many transitions to list");
-    let text = match args.to {
-        Format::Smtlib => mexer_prove::smtlib(&rules, theorem(&findings)?.certificate(), &budget)
-            .map_err(cannot_export)?,
-        Format::Latex => Editorial::new(&rules, &findings, &budget).latex(),
-        Format::Walnut => mexer_prove::walnut(&rules, &automaton(&rules, &findings, &budget)?)
-            .ok_or_else(too_wide)?,
-        Format::Dot => mexer_prove::dot(&rules, &automaton(&rules, &findings, &budget)?)
-            .ok_or_else(too_wide)?,
-    };
+    let reads: Vec<_> =
+        args.certificate.iter().cloned().chain([args.game.clone().into()]).collect();
+    let output = args.output.as_ref().map(|path| Output::new(path, kind, &reads)).transpose()?;
+    let read = |path: &PathBuf| files::read_text(path, Certificate::MOST_BYTES);
+    let certificate = args.certificate.as_ref().map(read).transpose()?;
+    let text = context.busy("solving", || session.export(to, certificate.as_deref()))?;
     files::check_not_interrupted(&context.untimed)?;
     match output {
         Some(output) => output.write(text.as_bytes(), &context.untimed)?,
         None => terminal::write(|out| out.write_all(text.as_bytes()))?,
     }
     Ok(Exit::Answered)
-}
-
-fn cannot_export(reason: impl std::fmt::Display) -> Error {
-    Error::unknown(format!("there is nothing to export in this format: {reason}"))
-}
-
-fn theorem(findings: &Findings) -> Result<&Theorem, Error> {
-    findings.theorem().ok_or_else(|| {
-        cannot_export(format!("the losing positions are {}, not proved", findings.losing.status))
-    })
-}
-
-fn automaton(rules: &Rules, findings: &Findings, budget: &Budget) -> Result<Automaton, Error> {
-    mexer_prove::losing_automaton(rules, theorem(findings)?.claim(), budget).map_err(cannot_export)
 }

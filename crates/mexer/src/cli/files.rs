@@ -7,10 +7,12 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use mexer::Error;
-use mexer::emit::Language;
+use mexer_emit::Language;
 use mexer_lang::{Budget, Exhausted};
 use tempfile::TempPath;
 
+/// The limit on an input file of the judge.
+pub const LARGEST_INPUT: usize = 256 << 20;
 /// How much of an old file is read to tell its kind.
 const INSPECTED_BYTES: u64 = 16 << 20;
 

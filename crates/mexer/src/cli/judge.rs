@@ -4,13 +4,11 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use mexer::Error;
-use mexer::judge::{self, Test, Verdicts};
-use mexer_lang::Rules;
+use mexer::session::{Input, Session};
 use serde_json::json;
 
-use crate::{Context, Exit, files, terminal};
-
-const LARGEST_INPUT: usize = 256 << 20;
+use crate::context::{Context, Exit};
+use crate::{files, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -25,64 +23,48 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
-    judge::input_of(&rules)?;
+    let session = context.session(&args.game)?;
+    mexer_input::input_of(session.rules())?;
     if args.files.is_empty() && std::io::stdin().is_terminal() {
         terminal::note("type the input, then Ctrl-D");
     }
     let stdin = [PathBuf::from("-")];
     let (mut tests, mut outside) = (Vec::new(), false);
     for path in if args.files.is_empty() { &stdin[..] } else { &args.files } {
-        let (more, within) = read(&rules, path, context)?;
-        tests.extend(more);
-        outside |= !within;
+        let input = read(&session, path)?;
+        outside |= input.outside.is_some();
+        tests.extend(input.tests);
     }
-    let progress = context.progress("judging");
-    let verdicts =
-        judge::answer_tests(&rules, &tests, &context.budget(), &context.untimed, &|activity| {
-            progress.say(activity)
-        })?;
-    progress.say(&format!("status: {}", verdicts.status));
-    drop(progress);
-    warn_if_uncertain(&verdicts, outside);
-    let words = verdicts.outcomes.iter().map(|&outcome| rules.output.of(outcome));
+    let verdicts = context.busy("judging", || session.judge(&tests))?;
+    if let Some(guess) = &verdicts.guess {
+        terminal::warn(guess.as_guess());
+        if outside {
+            terminal::warn("outside the constraints, that rule may not hold");
+        }
+    }
+    let mut lines = session.lines(&verdicts);
     if context.json {
-        terminal::json(
-            &json!({"status": verdicts.status.to_string(), "answers": words.collect::<Vec<_>>()}),
-        )?;
+        let (status, answers) = (verdicts.status().to_string(), lines.collect::<Vec<_>>());
+        let mut object = json!({"status": status, "answers": answers});
+        let reason = verdicts.unsettled.as_ref().map(Error::message);
+        mexer_report::json::extend(&mut object, json!({"reason": reason}));
+        terminal::json(&object)?;
     } else {
-        terminal::write(|out| words.into_iter().try_for_each(|word| writeln!(out, "{word}")))?;
+        terminal::write(|out| lines.try_for_each(|line| writeln!(out, "{line}")))?;
     }
-    Ok(Exit::Answered)
+    let Some(error) = &verdicts.unsettled else { return Ok(Exit::Answered) };
+    terminal::note(error.render(terminal::color_on_stderr()));
+    Ok(Exit::Unsettled)
 }
 
-/// The tests of one file, and whether they keep within the constraints.
-fn read(rules: &Rules, path: &Path, context: &Context) -> Result<(Vec<Test>, bool), Error> {
-    let text = files::read_text(path, LARGEST_INPUT)?;
+fn read(session: &Session, path: &Path) -> Result<Input, Error> {
+    let text = files::read_text(path, files::LARGEST_INPUT)?;
     let name = if path == "-" { "stdin".into() } else { path.display().to_string() };
-    let in_file = |error: Error| error.context(format!("in {name}"));
-    let tests = judge::read_tests(rules, &text, &context.budget())
-        .map_err(|error| in_file(error.into()))?;
-    let broken = judge::check_tests(rules, &tests, &context.budget()).map_err(in_file)?;
-    if let Some((number, why)) = &broken {
+    let input = session.read_input(&text).map_err(|error| error.context(format!("in {name}")))?;
+    if let Some((number, why)) = &input.outside {
         terminal::warn(format!(
             "test {number} in {name} is outside the input's `where` constraints: {why}"
         ));
     }
-    Ok((tests, broken.is_none()))
-}
-
-fn warn_if_uncertain(verdicts: &Verdicts, outside: bool) {
-    let Some(rule) = verdicts.rule.as_ref().filter(|_| !verdicts.status.is_certain()) else {
-        return;
-    };
-    let formula = rule.formula.as_ref().map_or(String::new(), |formula| format!(" `{formula}`"));
-    terminal::warn(format!(
-        "the rule{formula} is {}, not proved: {}",
-        verdicts.status,
-        rule.basis()
-    ));
-    if outside {
-        terminal::warn("outside the constraints, that rule may not hold");
-    }
+    Ok(input)
 }

@@ -16,6 +16,7 @@ mod play;
 mod plot;
 mod prove;
 mod report;
+mod samples;
 mod screen;
 mod solve;
 mod stress;
@@ -27,11 +28,9 @@ mod watch;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use context::{Common, Context};
+use context::{Common, Context, Exit};
 use mexer::Error;
-
-/// Deep rules make deep recursions. The pages are touched only when they are needed.
-const STACK_BYTES: usize = 256 << 20;
+use mexer::session::with_large_stack;
 
 const EXAMPLES: &str = "\
 GAME is a .game file, a built-in example, or a family member (octal:0.77, subtract:2,5,7).
@@ -90,14 +89,6 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// How a command that ran to its end went. Bad input is an [`Error`] instead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Exit {
-    Answered = 0,
-    Refuted = 1,
-    Unsettled = 3,
-}
-
 const BAD_INPUT: u8 = 2;
 
 fn run(command: Command, context: &Context) -> Result<Exit, Error> {
@@ -130,6 +121,9 @@ fn exit_code(result: Result<Exit, Error>, json: bool) -> u8 {
         Err(error) => error,
     };
     terminal::note(error.render(terminal::color_on_stderr()));
+    if error.is_mismatch() {
+        return Exit::Refuted as u8;
+    }
     if !error.is_unknown() {
         return BAD_INPUT;
     }
@@ -141,16 +135,8 @@ fn exit_code(result: Result<Exit, Error>, json: bool) -> u8 {
     Exit::Unsettled as u8
 }
 
-fn run_on_large_stack(cli: Cli) -> Result<Exit, Error> {
-    let context = Context::new(cli.common)?;
-    // `stacker` would panic where the address space is limited.
-    let room = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(STACK_BYTES * 9 / 8);
-    room.map_err(|_| Error::invalid("the system leaves too little memory to start"))?;
-    stacker::grow(STACK_BYTES, || run(cli.command, &context))
-}
-
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let json = cli.common.json;
-    exit_code(run_on_large_stack(cli), json).into()
+    let Cli { command, common } = Cli::parse();
+    let json = common.json;
+    exit_code(with_large_stack(|| run(command, &Context::new(common)?)), json).into()
 }

@@ -3,13 +3,13 @@
 use std::io::{self, BufRead, IsTerminal, Read};
 
 use mexer::Error;
-use mexer::ask::{Oracle, question};
 use mexer::play::{Match, Player, usual_start};
 use mexer_lang::Exhausted;
 use rustyline::DefaultEditor;
 use rustyline::error::ReadlineError;
 
-use crate::{Context, Exit, terminal};
+use crate::context::{Context, Exit};
+use crate::terminal;
 
 const PROMPT: &str = "> ";
 const LONGEST_LINE: u64 = 1 << 20;
@@ -44,22 +44,19 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         return Err(Error::invalid("a match has no JSON form")
             .hint("`mexer ask --json` gives the best move"));
     }
-    let rules = context.rules(&args.game)?;
+    let session = context.session(&args.game)?;
+    let rules = session.rules();
     let first = match args.first {
         First::You => Player::You,
         First::Mexer => Player::Mexer,
     };
-    let progress = context.progress("solving");
     let parts = match args.values.is_empty() {
-        true => vec![usual_start(&rules, first, &context.budget())?],
-        false => question(&rules, &args.values, &context.budget())?,
+        true => vec![usual_start(rules, first, &context.budget())?],
+        false => session.position(&args.values)?,
     };
-    let oracle =
-        Oracle::prepared(&rules, &parts, &context.budget(), &|activity| progress.say(activity))?;
-    drop(progress);
-    let mut game = Match::new(&rules, oracle, parts);
+    let mut game = Match::new(&session, parts);
     let mut editor = editor();
-    let mut result = game.begin(first, &context.budget());
+    let mut result = context.busy("solving", || game.begin(first));
     loop {
         game.take_lines().into_iter().try_for_each(terminal::line)?;
         result?;
@@ -71,7 +68,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         let Some(line) = line else {
             return Ok(Exit::Answered);
         };
-        result = game.respond(&line, &context.budget());
+        result = game.respond(&line);
     }
 }
 

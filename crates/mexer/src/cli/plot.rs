@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use mexer::Error;
-use mexer::plot::{self, Chart};
+use mexer_report::plot::{self, Chart};
 use serde::Serialize;
 
+use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};
-use crate::{Context, Exit, terminal, values};
+use crate::{terminal, values};
 
 #[derive(clap::Args)]
 #[command(
@@ -46,7 +47,8 @@ fn kind_of(path: &Path) -> Result<Kind, Error> {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
+    let session = context.session(&args.game)?;
+    let rules = session.rules();
     let file = match &args.output {
         Some(path) => {
             let kind = kind_of(path)?;
@@ -58,10 +60,8 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
         }
         None => None,
     };
-    let request = plot::request(&rules, args.size, args.length, args.outcomes, file.is_none())?;
-    let progress = context.progress("tabulating");
-    let chart = Chart::new(&rules, &mexer_table::tabulate(&rules, &request, &context.budget())?)?;
-    drop(progress);
+    let request = plot::request(rules, args.size, args.length, args.outcomes, file.is_none())?;
+    let chart = context.busy("tabulating", || Chart::new(rules, &session.table(&request)?))?;
     let Some((output, kind)) = file else {
         terminal::write(|out| chart.write_text(out, terminal::color_on_stdout()))?;
         return Ok(Exit::Answered);

@@ -2,13 +2,15 @@
 
 use std::path::PathBuf;
 
-use mexer::solve::{Answer, Judgement, judge_claim};
-use mexer::{Error, Status, json};
+use mexer::{Error, Status};
 use mexer_lang::{Formula, Rules, Type};
+use mexer_report::json;
+use mexer_solve::{Answer, Judgement};
 use serde_json::{Value as Json, json};
 
+use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};
-use crate::{Context, Exit, solve, terminal};
+use crate::{solve, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -32,35 +34,29 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
+    let session = context.session(&args.game)?;
+    let rules = session.rules();
     let output = Output::of_flag(args.certificate.as_deref(), Kind::Certificate, &args.game)?;
     let claims = claims(args, &rules)?;
-    let (budget, progress) = (context.budget(), context.progress("reading the claims"));
-    let mut judged = Vec::new();
-    for (claim, left) in claims.iter().zip((1..=claims.len() as u32).rev()) {
-        judged.push((
-            claim,
-            judge_claim(&rules, claim, &budget.share(1, left), &|activity| progress.say(activity))?,
-        ));
-    }
-    drop(progress);
+    let judgements = context.busy("proving", || session.prove(&claims))?;
+    let judged: Vec<_> = claims.iter().zip(judgements).collect();
     let weakest =
         judged.iter().min_by_key(|(_, judgement)| rank(judgement.status())).unwrap_or(&judged[0]);
     if context.json {
-        let mut object = to_json(&rules, &weakest.1);
+        let mut object = to_json(rules, &weakest.1);
         judged
             .iter()
-            .for_each(|(claim, judgement)| object[kind(claim)] = to_json(&rules, judgement));
+            .for_each(|(claim, judgement)| object[kind(claim)] = to_json(rules, judgement));
         terminal::json(&object)?;
     } else {
         judged
             .iter()
-            .try_for_each(|(claim, judgement)| terminal::line(to_text(&rules, claim, judgement)))?;
+            .try_for_each(|(claim, judgement)| terminal::line(to_text(rules, claim, judgement)))?;
     }
     if let Some(output) = &output {
         let theorem =
             if let Judgement::Stands(known) = &judged[0].1 { known.theorem() } else { None };
-        solve::save(&rules, theorem, output, context)?;
+        solve::save(rules, theorem, output, context)?;
     }
     Ok(match weakest.1.status() {
         Status::Proved => Exit::Answered,
@@ -102,7 +98,7 @@ fn to_json(rules: &Rules, judgement: &Judgement) -> Json {
             json::extend(
                 &mut object,
                 json!({
-                    "drawn": known.claim.rules().nth(1).map(|rule| json::answer(&Answer::of_rule(known, rule))),
+                    "drawn": known.claim().rules().nth(1).map(|rule| json::answer(&Answer::of_rule(known, rule))),
                     "measure": known.theorem().map(|theorem| theorem.measure()),
                 }),
             );
@@ -121,7 +117,7 @@ fn to_text(rules: &Rules, claim: &Formula, judgement: &Judgement) -> String {
             (Some(theorem), _) => {
                 let steps: String =
                     theorem.steps().iter().map(|step| format!("\n  - {step}")).collect();
-                let drawn = known.claim.rules().nth(1).and_then(|rule| rule.as_formula());
+                let drawn = known.claim().rules().nth(1).and_then(|rule| rule.as_formula());
                 let drawn = drawn.map_or(String::new(), |drawn| {
                     let lines =
                         [format!("drawn = {drawn}")].into_iter().chain(drawn.defs().to_vec());

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use mexer::solve::{Goal, Study};
-use mexer::{Error, Status, json, report};
+use mexer::Error;
+use mexer_report::json;
 
+use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};
-use crate::{Context, Exit, files, terminal};
+use crate::{files, terminal};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  mexer report alice-brown -o alice-brown.html")]
@@ -19,38 +20,27 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
+    let mut session = context.session(&args.game)?;
     let output = Output::of_flag(args.output.as_deref(), Kind::Page, &args.game)?;
     if output.is_none() && context.json {
         return Err(
             Error::invalid("with `--json`, the page needs a file").hint("add `-o FILE.html`")
         );
     }
-    let studying = context.budget().share(4, 5);
-    let progress = context.progress("solving");
-    let findings =
-        Study::new(&rules, Goal::Everything, &studying, &|activity| progress.say(activity))
-            .run()?;
-    progress.say("writing the page");
-    let page = report::html(&rules, &findings, context.guess, &context.budget().share(1, 5));
-    drop(progress);
+    let findings = context.busy("solving", || session.solve())?;
+    let page = context.busy("writing the page", || session.report(&findings))?;
     files::check_not_interrupted(&context.untimed)?;
     match output {
         Some(output) => output.write(page.as_bytes(), &context.untimed)?,
         None => terminal::write(|out| out.write_all(page.as_bytes()))?,
     }
-    let is_guessed = findings.answerer.as_ref().is_some_and(|it| !it.answer.status.is_certain());
-    if is_guessed && !context.guess {
+    if findings.judge_guess().is_some() && !context.guess {
         terminal::warn("the rule is not proved, so the page has no program; `--guess` adds it");
     }
     if context.json {
-        terminal::json(&json::findings(&rules, &findings))?;
+        terminal::json(&json::findings(session.rules(), &findings))?;
     }
-    if [&findings.losing]
-        .into_iter()
-        .chain(&findings.judge)
-        .all(|answer| answer.status == Status::Unknown)
-    {
+    if !findings.has_rule() {
         terminal::warn("no rule was found, so the page shows only the small positions");
         return Ok(Exit::Unsettled);
     }

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use mexer::solve::{Answer, Findings, Known};
-use mexer::{Status, origin, tabular};
+use mexer::Status;
 use mexer_check::Rule;
 use mexer_guess::Advice;
 use mexer_lang::{Budget, Formula, Fuel, Outcome, Position, Rules, Value};
+use mexer_report::{origin, tabular};
+use mexer_solve::{Answer, Findings, Known};
 use mexer_table::Request;
 
 const LABEL_WIDTH: usize = 10;

@@ -2,13 +2,14 @@
 
 use std::path::PathBuf;
 
-use mexer::solve::Goal;
-use mexer::{Error, Status, json};
+use mexer::Error;
 use mexer_check::Theorem;
 use mexer_lang::Rules;
+use mexer_report::json;
 
+use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};
-use crate::{Context, Exit, screen, terminal};
+use crate::{screen, terminal};
 
 #[derive(clap::Args)]
 #[command(
@@ -23,22 +24,19 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
+    let mut session = context.session(&args.game)?;
     let output = Output::of_flag(args.certificate.as_deref(), Kind::Certificate, &args.game)?;
-    let findings = context.study(&rules, Goal::Everything)?;
+    let findings = context.busy("solving", || session.solve())?;
+    let rules = session.rules();
     if context.json {
-        terminal::json(&json::findings(&rules, &findings))?;
+        terminal::json(&json::findings(rules, &findings))?;
     } else {
-        terminal::write(|out| screen::write(out, &rules, &findings, terminal::color_on_stdout()))?;
+        terminal::write(|out| screen::write(out, rules, &findings, terminal::color_on_stdout()))?;
     }
     if let Some(output) = &output {
-        return save(&rules, findings.theorem(), output, context);
+        return save(rules, findings.theorem(), output, context);
     }
-    let answered = [&findings.losing]
-        .into_iter()
-        .chain(&findings.judge)
-        .any(|answer| answer.status != Status::Unknown);
-    Ok(if answered { Exit::Answered } else { Exit::Unsettled })
+    Ok(if findings.has_rule() { Exit::Answered } else { Exit::Unsettled })
 }
 
 /// Writes the certificate of a theorem, or says that there is none.

@@ -8,7 +8,8 @@ use mexer::testing::{Failure, Fault, Plan, Program, Report, stress};
 use serde::Serialize;
 
 use crate::cases::Largest;
-use crate::{Context, Exit, cases, child, terminal, values};
+use crate::context::{Context, Exit};
+use crate::{cases, child, terminal, values};
 
 /// How much of an input or an output is shown. `--json` gives all of it.
 const SHOWN_LINES: usize = 20;
@@ -39,16 +40,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
-    let mut oracle = cases::oracle(&rules, context)?;
-    let progress = context.progress("running the program");
+    let session = context.session(&args.game)?;
+    let mut reference = cases::reference(&session, context)?;
     let run = |input: &str, expected_bytes| {
         child::run(&args.command, input, expected_bytes, args.timeout, &context.untimed)
     };
     let program = Program { run: &run, ignore_case: args.ignore_case };
     let plan = Plan { count: args.count as usize, seed: args.seed, guess: context.guess };
-    let report = stress(&mut oracle, plan, &program, &|| context.budget())?;
-    drop(progress);
+    let report = context.busy("running the program", || {
+        reference
+            .unless_refuted(|reference| stress(reference, plan, &program, &|| context.budget()))
+    })?;
     match &report.failure {
         _ if context.json => terminal::json(&Summary::of(&report))?,
         Some(failure) => terminal::line(describe(failure, args.timeout))?,

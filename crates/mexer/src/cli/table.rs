@@ -1,11 +1,13 @@
 //! `mexer table`.
 
-use mexer::{Error, origin, tabular};
-use mexer_lang::Rules;
+use mexer::Error;
+use mexer::session::Session;
+use mexer_report::{origin, tabular};
 use mexer_table::Request;
 use serde::Serialize;
 
-use crate::{Context, Exit, terminal, values};
+use crate::context::{Context, Exit};
+use crate::{terminal, values};
 
 const USUAL_SIZE: usize = 16;
 
@@ -48,47 +50,48 @@ struct Summary {
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
-    let rules = context.rules(&args.game)?;
+    let session = context.session(&args.game)?;
+    let rules = session.rules();
     let sized = match args.size {
         Some(size) => Request::new(size),
-        None => origin::follow(&rules, Request::new(USUAL_SIZE)),
+        None => origin::follow(rules, Request::new(USUAL_SIZE)),
     };
     let request = Request { length: args.length, outcomes: args.outcomes, ..sized };
     match args.format {
-        Format::Summary => return summary(&rules, &request, context),
-        Format::Bfile => tabular::require_sequence(&rules)?,
+        Format::Summary => return summary(&session, &request, context),
+        Format::Bfile => tabular::require_sequence(rules)?,
         _ => {}
     }
-    let progress = context.progress("tabulating");
-    let table = mexer_table::tabulate(&rules, &request, &context.budget())?;
-    progress.say(&format!("method: {}", table.method()));
-    drop(progress);
+    let table = context.busy("tabulating", || {
+        session
+            .table(&request)
+            .inspect(|table| terminal::say(&format!("method: {}", table.method())))
+    })?;
     if table.is_empty() {
-        terminal::warn(origin::why_empty(&rules));
+        terminal::warn(origin::why_empty(rules));
     }
     if args.format == Format::Bfile {
-        let sequence = tabular::Sequence::new(&rules, &table, &context.untimed)?;
+        let sequence = tabular::Sequence::new(rules, &table, &context.untimed)?;
         return terminal::write(|out| sequence.write_bfile(out)).map(|()| Exit::Answered);
     }
     terminal::write(|out| match args.format {
-        Format::Csv => tabular::write_csv(out, &rules, &table),
+        Format::Csv => tabular::write_csv(out, rules, &table),
         Format::Grid if !context.json && table.is_empty() => Ok(()),
         Format::Grid if !context.json => {
             writeln!(out, "{}", tabular::legend(&table))?;
-            tabular::write_grid(out, &rules, &table, terminal::color_on_stdout())
+            tabular::write_grid(out, rules, &table, terminal::color_on_stdout())
         }
-        _ => tabular::write_json(out, &rules, &table),
+        _ => tabular::write_json(out, rules, &table),
     })?;
     Ok(Exit::Answered)
 }
 
-fn summary(rules: &Rules, request: &Request, context: &Context) -> Result<Exit, Error> {
-    let progress = context.progress("tabulating");
-    let summary = mexer_table::summarize(rules, request, &context.budget())?;
-    progress.say(&format!("method: {}", summary.method));
-    drop(progress);
+fn summary(session: &Session, request: &Request, context: &Context) -> Result<Exit, Error> {
+    let summary = context.busy("tabulating", || {
+        session.summary(request).inspect(|own| terminal::say(&format!("method: {}", own.method)))
+    })?;
     if summary.positions == 0 {
-        terminal::warn(origin::why_empty(rules));
+        terminal::warn(origin::why_empty(session.rules()));
     }
     if context.json {
         let mexer_table::Summary { positions, losing, sum, .. } = summary;

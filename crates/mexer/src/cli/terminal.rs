@@ -3,6 +3,7 @@
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use anstream::stream::RawStream;
@@ -60,40 +61,46 @@ pub fn color_on_stderr() -> bool {
     has_color(&io::stderr())
 }
 
-/// A spinner on a terminal, or a log with `--verbose`. It clears itself when dropped.
-pub struct Progress {
-    spinner: Option<ProgressBar>,
-    log_since: Option<Instant>,
+/// Where progress goes.
+enum Progress {
+    Spinner(ProgressBar),
+    Log(Instant),
 }
 
-impl Progress {
-    pub fn new(activity: &str, verbose: bool) -> Self {
-        let spinner = (!verbose && io::stderr().is_terminal()).then(|| {
-            let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-            let spinner = ProgressBar::new_spinner()
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-            spinner.enable_steady_tick(Duration::from_millis(120));
-            spinner
-        });
-        let progress = Self { spinner, log_since: verbose.then(Instant::now) };
-        progress.say(activity);
-        progress
-    }
+static PROGRESS: Mutex<Option<Progress>> = Mutex::new(None);
 
-    pub fn say(&self, activity: &str) {
-        if let Some(spinner) = &self.spinner {
-            spinner.set_message(activity.to_owned());
-        }
-        if let Some(start) = self.log_since {
-            note(format_args!("[{:6.3}s] {activity}", start.elapsed().as_secs_f64()));
-        }
-    }
+fn progress() -> MutexGuard<'static, Option<Progress>> {
+    PROGRESS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Drop for Progress {
-    fn drop(&mut self) {
-        if let Some(spinner) = &self.spinner {
-            spinner.finish_and_clear();
+/// During `work`, [`say`] writes a log if `verbose`, and otherwise to a spinner on a terminal.
+pub fn with_progress<T>(activity: &str, verbose: bool, work: impl FnOnce() -> T) -> T {
+    let spinner = || {
+        let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+        let spinner = ProgressBar::new_spinner()
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        spinner.enable_steady_tick(Duration::from_millis(120));
+        Progress::Spinner(spinner)
+    };
+    *progress() = match verbose {
+        true => Some(Progress::Log(Instant::now())),
+        false => io::stderr().is_terminal().then(spinner),
+    };
+    say(activity);
+    let result = work();
+    if let Some(Progress::Spinner(spinner)) = progress().take() {
+        spinner.finish_and_clear();
+    }
+    result
+}
+
+/// Says what is being done.
+pub fn say(activity: &str) {
+    match &*progress() {
+        Some(Progress::Spinner(spinner)) => spinner.set_message(activity.to_owned()),
+        Some(Progress::Log(start)) => {
+            note(format_args!("[{:6.3}s] {activity}", start.elapsed().as_secs_f64()))
         }
+        None => {}
     }
 }

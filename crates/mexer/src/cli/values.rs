@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use mexer::Error;
-use mexer::ask::plain;
 use mexer_lang::Budget;
+use mexer_solve::ask::plain;
 
 const MOST_THREADS: usize = 1024;
 

@@ -1,7 +1,6 @@
 //! Ends the work on Ctrl-C, or when the process outgrows its memory.
 
-use std::sync::{Once, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use mexer_lang::{Budget, Exhausted};
 
@@ -10,37 +9,41 @@ const TICK: Duration = Duration::from_millis(5);
 const GRACE: Duration = Duration::from_millis(700);
 const INTERRUPTED: i32 = 130;
 
-/// The budget of the whole command, and when it began.
-static WATCHED: OnceLock<(Budget, Instant)> = OnceLock::new();
-
-/// The budget of the whole command, with this cap on memory. Watching begins after a tick, since a
-/// second thread would add a fifth to the time of a small table.
+/// The budget of the whole command, with this cap on memory.
 pub fn budget(memory: usize) -> Budget {
-    let begin =
-        || (Budget::unlimited().with_memory(memory).on_check(start_when_due), Instant::now());
-    WATCHED.get_or_init(begin).0.clone()
+    let budget = Budget::unlimited().with_memory(memory);
+    let watched = budget.clone();
+    // Without the thread, each search still keeps its own structures under the cap.
+    let _ = std::thread::Builder::new().spawn(move || watch(&watched));
+    budget
 }
 
-fn start_when_due() {
-    static STARTED: Once = Once::new();
-    if !STARTED.is_completed()
-        && let Some((budget, began)) = WATCHED.get()
-        && began.elapsed() >= TICK
-    {
-        // Without the thread, each search still keeps its own structures under the cap.
-        STARTED.call_once(|| _ = std::thread::Builder::new().spawn(|| watch(budget)));
-    }
-}
-
-fn watch(budget: &'static Budget) {
+fn watch(budget: &Budget) {
+    let interrupted = budget.clone();
     // Without a handler Ctrl-C still ends the program, only without a last word.
-    let _ = ctrlc::set_handler(|| {
-        budget.stop(Exhausted::Interrupted);
+    let _ = ctrlc::set_handler(move || {
+        interrupted.stop(Exhausted::Interrupted);
         std::thread::sleep(GRACE);
         std::process::exit(INTERRUPTED);
     });
-    while memory_stats::memory_stats().is_none_or(|used| used.physical_mem <= budget.memory()) {
+    loop {
         std::thread::sleep(TICK);
+        if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > budget.memory()) {
+            return budget.stop(Exhausted::Memory);
+        }
     }
-    budget.stop(Exhausted::Memory);
+}
+
+/// The limit that `ulimit -v` sets, in bytes.
+#[cfg(target_os = "linux")]
+pub fn address_space() -> Option<usize> {
+    use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
+    let (limit, _) = getrlimit(Resource::RLIMIT_AS).ok()?;
+    limit.try_into().ok().filter(|_| limit != RLIM_INFINITY)
+}
+
+/// Other systems do not enforce such a limit.
+#[cfg(not(target_os = "linux"))]
+pub fn address_space() -> Option<usize> {
+    None
 }

@@ -3,19 +3,14 @@
 use std::fmt;
 use std::time::Duration;
 
-use mexer_lang::{Budget, Rules};
-
-use super::{Solution, with_large_stack};
-use crate::solve::{Goal, Study};
-use crate::{Error, ask, family, gallery};
-
-/// The time for evaluating the value of a param.
-const READING_TIME: Duration = Duration::from_secs(10);
+use super::solution::Solution;
+use crate::session::{Options, Session};
+use crate::{Error, gallery};
 
 /// The rules of a game.
 #[derive(Clone)]
 pub struct Game {
-    rules: Rules,
+    session: Session,
 }
 
 impl Game {
@@ -26,17 +21,15 @@ impl Game {
     /// assert!(error.to_string().contains("line 2"));
     /// ```
     pub fn parse(text: &str) -> Result<Self, Error> {
-        with_large_stack(|| Ok(Self { rules: Rules::parse(text)? }))
+        Ok(Self { session: Session::new("rules", text, Options::default())? })
     }
 
     /// A built-in game, such as `wythoff`, or a family member, such as `octal:0.77`.
     pub fn example(name: &str) -> Result<Self, Error> {
-        let text = gallery::find(name)
-            .map(|example| Ok(example.text.into()))
-            .or_else(|| family::rules_text(name));
+        let text = gallery::text(name);
         let text =
             text.ok_or_else(|| Error::invalid(format!("`{name}` is not a built-in game")))??;
-        Ok(Self { rules: Rules::parse_named(name, &text)? })
+        Ok(Self { session: Session::new(name, &text, Options::default())? })
     }
 
     /// The same game with some params fixed, which are given as in `"k=3 m=10**9"`.
@@ -49,9 +42,22 @@ impl Game {
     /// # Ok::<(), mexer::Error>(())
     /// ```
     pub fn set(&self, params: &str) -> Result<Self, Error> {
-        let fix =
-            || ask::fix_params(self.rules.clone(), &[params.into()], &Budget::new(READING_TIME));
-        Ok(Self { rules: with_large_stack(fix)? })
+        let mut game = self.clone();
+        game.session.set(&[params.into()]).map(|()| game)
+    }
+
+    /// The same game with one of the problem's own tests. No guess that differs from it is offered,
+    /// and a certain answer that differs is an error that [is a mismatch](Error::is_mismatch).
+    ///
+    /// ```
+    /// # use std::time::Duration;
+    /// let game = mexer::Game::example("alice-brown")?.sample("sample-1", "2 1", "Alice")?;
+    /// assert!(game.solve(Duration::from_secs(60)).unwrap_err().is_mismatch());
+    /// # Ok::<(), mexer::Error>(())
+    /// ```
+    pub fn sample(&self, name: &str, input: &str, output: &str) -> Result<Self, Error> {
+        let mut game = self.clone();
+        game.session.add_sample(name, input, output).map(|()| game)
     }
 
     /// Looks for the rules of the game and their proofs, for at most about `time`. An easy game
@@ -60,16 +66,15 @@ impl Game {
     /// Finding nothing is not an error: the rules then have [`Status::Unknown`](crate::Status).
     /// It fails if the game itself goes wrong at some position, as by dividing by zero.
     pub fn solve(&self, time: Duration) -> Result<Solution, Error> {
-        with_large_stack(|| {
-            let findings =
-                Study::new(&self.rules, Goal::Everything, &Budget::new(time), &|_| ()).run()?;
-            Ok(Solution::new(self.rules.clone(), findings, time))
-        })
+        let mut session = self.session.clone();
+        session.options.time = time;
+        let findings = session.solve()?;
+        Ok(Solution::new(session, findings))
     }
 }
 
 impl fmt::Debug for Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Game").field(&self.rules.to_string()).finish()
+        f.debug_tuple("Game").field(&self.session.rules().to_string()).finish()
     }
 }

@@ -3,7 +3,7 @@
 use mexer_lang::Rules;
 
 use crate::Status;
-use crate::ask::{Best, Reply};
+use mexer_solve::ask::{Best, Reply};
 
 /// A rule about all positions, and how far it can be trusted.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub(super) fn of(answer: &crate::solve::Answer) -> Self {
+    pub(super) fn of(answer: &mexer_solve::Answer) -> Self {
         let period = answer.period.map(|period| (period.start, period.length));
         Self { period, ..Self::new(answer.status, answer.formula.as_ref(), answer.basis()) }
     }
@@ -119,7 +119,7 @@ impl Answer {
         };
         Self {
             outcome,
-            status: reply.status,
+            status: reply.certainty.status(),
             grundy: reply.grundy.as_ref().map(ToString::to_string),
             best_move,
         }

@@ -1,16 +1,13 @@
 //! A solved game, and the questions that it answers.
 
 use std::fmt;
-use std::time::Duration;
 
-use mexer_lang::{Budget, Rules};
+use mexer_solve::Findings;
+use mexer_solve::ask::Best;
 
-use super::{Answer, Rule, Verdicts, with_large_stack};
+use super::results::{Answer, Rule, Verdicts};
 use crate::Error;
-use crate::ask::{Best, Oracle, question};
-use crate::emit::{self, Header, emit};
-use crate::judge::{self, Judge, Method};
-use crate::solve::Findings;
+use crate::session::Session;
 
 /// A language that [`Solution::emit`] writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,18 +23,26 @@ pub enum Language {
 
 /// What [`Game::solve`](crate::Game::solve) found.
 ///
-/// Each question may take as long again as `solve` was allowed. One that is not settled by then
-/// fails with an error that [is unknown](Error::is_unknown).
+/// Each question may take as long again as `solve` was allowed. One that has no certain answer by
+/// then fails with an error that [is unknown](Error::is_unknown).
 #[derive(Clone)]
 pub struct Solution {
-    rules: Rules,
+    session: Session,
     findings: Findings,
-    time: Duration,
 }
 
 impl Solution {
-    pub(super) fn new(rules: Rules, findings: Findings, time: Duration) -> Self {
-        Self { rules, findings, time }
+    pub(super) fn new(session: Session, findings: Findings) -> Self {
+        Self { session, findings }
+    }
+
+    /// The same solution, which also uses a rule that is only tested where nothing certain answers.
+    /// The status of each answer says whether it did.
+    #[must_use]
+    pub fn guessing(&self) -> Self {
+        let mut solution = self.clone();
+        solution.session.options.guess = true;
+        solution
     }
 
     /// The positions where the player to move loses.
@@ -70,61 +75,41 @@ impl Solution {
     /// # Ok::<(), mexer::Error>(())
     /// ```
     pub fn ask(&self, position: &str) -> Result<Answer, Error> {
-        with_large_stack(|| {
-            let budget = Budget::new(self.time);
-            let parts = question(&self.rules, &[position.into()], &budget)?;
-            let reply = Oracle::new(&self.rules, &self.findings).reply(&parts, &budget)?;
-            if let Best::NotFound = reply.best {
-                let (outcome, status) = (reply.outcome, reply.status);
-                return Err(Error::unknown(format!(
-                    "it is a {outcome} ({status}), but the move was not found in time"
-                )));
-            }
-            Ok(Answer::of(&self.rules, &reply))
-        })
+        let reply = self.session.ask(&self.session.position(&[position.into()])?)?;
+        if let Best::NotFound = reply.best {
+            let (outcome, status) = (reply.outcome, reply.certainty.status());
+            return Err(Error::unknown(format!(
+                "it is a {outcome} ({status}), but the move was not found in time"
+            )));
+        }
+        Ok(Answer::of(self.session.rules(), &reply))
     }
 
     /// Answers the text of an input file, in the format of the game's `input` line.
     pub fn judge(&self, input: &str) -> Result<Verdicts, Error> {
-        with_large_stack(|| {
-            let (rules, budget) = (&self.rules, Budget::new(self.time));
-            let tests = judge::read_tests(rules, &mexer_lang::decode(input.as_bytes()), &budget)?;
-            let broken = judge::check_tests(rules, &tests, &budget)?;
-            let answerer = self.findings.answerer.as_ref();
-            let method = answerer.map_or(Method::Search, |answerer| answerer.method.clone());
-            let mut judge = Judge::new(rules, method);
-            let mut output = String::new();
-            for test in &tests {
-                budget.check()?;
-                output.extend([rules.output.of(judge.outcome(test, &budget)?), "\n"]);
-            }
-            let warning = broken.map(|(number, why)| {
+        let input = self.session.read_input(&mexer_lang::decode(input.as_bytes()))?;
+        let verdicts = self.session.judge(&input.tests)?;
+        if let Some(error) = verdicts.unsettled {
+            return Err(error);
+        }
+        Ok(Verdicts {
+            output: self.session.lines(&verdicts).flat_map(|line| [line, "\n"]).collect(),
+            status: verdicts.status(),
+            warning: (input.outside).map(|(number, why)| {
                 format!("test {number} is outside the input's constraints: {why}")
-            });
-            let status = answerer.map_or(judge.searched_status(), |found| found.answer.status);
-            Ok(Verdicts { output, status, warning })
+            }),
         })
     }
 
     /// The source of a program that answers the game's `input`. Its opening comment gives the
-    /// rule and its status, which may be less than proved.
+    /// rule and its status.
     pub fn emit(&self, language: Language) -> Result<String, Error> {
-        judge::input_of(&self.rules)?;
-        let answerer = self.findings.answerer.as_ref();
-        let answerer = answerer
-            .ok_or_else(|| Error::unknown("no way to answer the judge's tests was found"))?;
-        let status = answerer.answer.status;
-        let header = Header {
-            status: &status.to_string(),
-            certain: status.is_certain(),
-            basis: &answerer.answer.basis(),
-        };
         let language = match language {
-            Language::Cpp => emit::Language::Cpp,
-            Language::Rust => emit::Language::Rust,
-            Language::Python => emit::Language::Python,
+            Language::Cpp => mexer_emit::Language::Cpp,
+            Language::Rust => mexer_emit::Language::Rust,
+            Language::Python => mexer_emit::Language::Python,
         };
-        with_large_stack(|| Ok(emit(&self.rules, &answerer.method, &header, language)?.source))
+        Ok(self.session.emit(language)?.text)
     }
 }
 

@@ -10,13 +10,17 @@ use mexer_lang::{Budget, EvalError, Evaluator, Formula, Move, Outcome, Position,
 use notation::LISTING_STEPS;
 pub use start::{Player, usual_start};
 
-use crate::ask::{Best, Oracle, Reply, plain, spell, tuple};
-use crate::{Error, Status};
+use mexer_solve::Oracle;
+use mexer_solve::ask::{Best, Reply, plain, spell, tuple};
+
+use crate::Error;
+use crate::session::Session;
 
 const MOST_MOVES_SHOWN: usize = 20;
 
 /// A match. Between calls it is the person's turn, or it is over.
 pub struct Match<'a> {
+    session: &'a Session,
     rules: &'a Rules,
     oracle: Oracle<'a>,
     /// The position, or the parts of a sum.
@@ -31,10 +35,11 @@ pub struct Match<'a> {
 
 impl<'a> Match<'a> {
     /// A match from the sum of `parts`, which [`Match::begin`] starts.
-    pub fn new(rules: &'a Rules, oracle: Oracle<'a>, parts: Vec<Position>) -> Self {
+    pub fn new(session: &'a Session, parts: Vec<Position>) -> Self {
         Self {
-            rules,
-            oracle,
+            session,
+            rules: session.rules(),
+            oracle: session.oracle(),
             parts,
             earlier: Vec::new(),
             warned: false,
@@ -54,7 +59,10 @@ impl<'a> Match<'a> {
     }
 
     /// Explains the game, and makes the first move if it is not the person's.
-    pub fn begin(&mut self, first: Player, budget: &Budget) -> Result<(), Error> {
+    pub fn begin(&mut self, first: Player) -> Result<(), Error> {
+        // The game is solved now, so that no turn has to wait for it.
+        self.consult()?;
+        let budget = &self.session.budget();
         self.said.extend(notation::summary(self.rules));
         self.said.push("Type a move, or: hint, moves, undo, help, quit.\n".into());
         if first == Player::Mexer {
@@ -65,15 +73,15 @@ impl<'a> Match<'a> {
     }
 
     /// Acts on a line that the person typed. A line that makes no sense is explained, not an error.
-    pub fn respond(&mut self, line: &str, budget: &Budget) -> Result<(), Error> {
-        let word = plain(line);
+    pub fn respond(&mut self, line: &str) -> Result<(), Error> {
+        let (word, budget) = (plain(line), &self.session.budget());
         let names_move = self.rules.moves.iter().any(|rule| rule.name.as_deref() == Some(&word));
         match word.strip_prefix('/').unwrap_or(&word).to_lowercase().as_str() {
             _ if names_move => return self.attempt(line, budget),
             "" => self.show(),
             "quit" | "exit" | "q" => self.over = true,
             "help" | "?" => self.said.extend(notation::help(self.rules)),
-            "hint" => self.hint(budget)?,
+            "hint" => self.hint()?,
             "moves" => self.list_moves(budget)?,
             "undo" => self.undo(),
             _ => return self.attempt(line, budget),
@@ -157,60 +165,44 @@ impl<'a> Match<'a> {
         Ok(())
     }
 
-    /// The oracle's reply; `None` if the position is beyond it.
-    fn consult(&mut self, budget: &Budget) -> Result<Option<Reply>, Error> {
-        let reply = match self.oracle.reply(&self.parts, &budget.share(3, 4)) {
-            Err(error) if !error.is_fault() => return Ok(None),
-            reply => reply?,
-        };
-        if !reply.status.is_certain() && !std::mem::replace(&mut self.warned, true) {
-            let trust = if reply.status == Status::Partial {
-                "proved only in part"
-            } else {
-                "only tested, not proved"
-            };
-            self.said
-                .push(format!("Note: mexer relies here on a rule that is {trust}, so it may err."));
+    /// It fails where the best move is not known, since any other would not be perfect play.
+    fn consult(&mut self) -> Result<Reply, Error> {
+        let reply = self.session.run(|run| self.oracle.ask(&self.parts, run))?;
+        if !reply.certainty.is_certain() && !std::mem::replace(&mut self.warned, true) {
+            self.said.push(
+                "Note: mexer relies here on a rule that is only tested, so it may err.".into(),
+            );
         }
-        Ok(Some(reply))
+        Ok(reply)
     }
 
     /// The opponent's turn.
     fn answer(&mut self, budget: &Budget) -> Result<(), Error> {
         let Some(any) = self.referee(Player::Mexer, budget)? else { return Ok(()) };
-        let (index, played) = match self.consult(budget)?.map(|reply| reply.best) {
-            Some(Best::Play(index, played)) => (index, played),
-            Some(Best::None) => (0, any),
-            Some(Best::NotFound) | None => {
-                self.said.push(
-                    "Note: the best move was not found within the budget, so mexer plays any."
-                        .into(),
-                );
-                (0, any)
+        let (index, played) = match self.consult()?.best {
+            Best::Play(index, played) => (index, played),
+            Best::None => (0, any),
+            Best::NotFound => {
+                return Err(Error::unknown("the best move was not found within the budget"));
             }
         };
         self.play("mexer plays", index, played);
-        self.hand_over(budget)
+        self.hand_over(&self.session.budget())
     }
 
-    fn hint(&mut self, budget: &Budget) -> Result<(), Error> {
-        let hint = match self.consult(budget)? {
-            None => "This position was not settled within the budget.".into(),
-            Some(Reply { outcome, status, best, .. }) => {
-                let aim = if outcome == Outcome::Win { "win" } else { "keep a draw" };
-                let doubt = if status.is_certain() { "" } else { " (not proved)" };
-                match best {
-                    Best::Play(index, played) => {
-                        format!("You can {aim}{doubt}: {}", self.spell(index, &played))
-                    }
-                    Best::NotFound => format!(
-                        "You can {aim}{doubt}, but the move was not found within the budget."
-                    ),
-                    Best::None => format!("Every move loses against best play{doubt}."),
-                }
+    fn hint(&mut self) -> Result<(), Error> {
+        let Reply { outcome, certainty, best, .. } = self.consult()?;
+        let aim = if outcome == Outcome::Win { "win" } else { "keep a draw" };
+        let doubt = if certainty.is_certain() { "" } else { " (not proved)" };
+        self.said.push(match best {
+            Best::Play(index, played) => {
+                format!("You can {aim}{doubt}: {}", self.spell(index, &played))
             }
-        };
-        self.said.push(hint);
+            Best::NotFound => {
+                format!("You can {aim}{doubt}, but the move was not found within the budget.")
+            }
+            Best::None => format!("Every move loses against best play{doubt}."),
+        });
         Ok(())
     }
 

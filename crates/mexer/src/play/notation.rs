@@ -9,7 +9,7 @@ use mexer_lang::{
 };
 
 use crate::Error;
-use crate::ask::{self, bindings, move_name, plain, split_pairs, tuple};
+use mexer_solve::ask::{self, bindings, move_name, plain, split_pairs, tuple};
 
 /// The work spent on listing moves, before they are sought in a cleverer way.
 pub(super) const LISTING_STEPS: u64 = 300_000;

@@ -87,7 +87,7 @@ impl Batch {
     /// The input, and the right output.
     pub fn texts(&self, sampler: &Sampler<'_, '_>) -> (String, String) {
         let tests: Vec<_> = self.in_file().map(|answered| answered.test.clone()).collect();
-        let words = &sampler.oracle.rules.output;
+        let words = &sampler.reference.rules.output;
         let output = self.in_file().flat_map(|answered| [words.of(answered.outcome), "\n"]);
         (sampler.format.write(&tests), output.collect())
     }

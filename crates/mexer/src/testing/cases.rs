@@ -6,7 +6,7 @@ use mexer_input::{Scale, Test};
 use mexer_lang::Outcome;
 
 use super::batch::{Answered, Batch, Builder};
-use super::oracle::Oracle;
+use super::reference::Reference;
 use super::sampler::{Plan, Sampler, no_test};
 use crate::Error;
 
@@ -87,19 +87,19 @@ impl Kind {
 
 /// Up to `plan.count` files of distinct tests, in which each outcome is about as common as the
 /// others.
-pub fn cases(oracle: &mut Oracle<'_>, plan: Plan) -> Result<Vec<Case>, Error> {
-    let kinds = if oracle.has_rule() { &Kind::ALL[..] } else { &Kind::SEARCHABLE };
-    let mut sampler = Sampler::new(oracle, plan)?;
+pub fn cases(reference: &mut Reference<'_>, plan: Plan) -> Result<Vec<Case>, Error> {
+    let kinds = if reference.has_rule() { &Kind::ALL[..] } else { &Kind::SEARCHABLE };
+    let mut sampler = Sampler::new(reference, plan)?;
     let mut outcomes = vec![Outcome::Lose, Outcome::Win];
     let drawn = sampler
         .random(&Scale::new(12, 5), Outcome::Draw)
-        .and_then(|test| sampler.oracle.outcome(&test));
+        .and_then(|test| sampler.reference.outcome(&test));
     outcomes.extend(drawn.filter(|&outcome| outcome == Outcome::Draw));
     let mut set = Set { sampler, outcomes, seen: HashSet::new() };
     let (mut cases, mut failures) = (Vec::new(), 0);
     let width = plan.count.to_string().len();
     for turn in 0.. {
-        set.sampler.oracle.budget.check()?;
+        set.sampler.reference.budget.check()?;
         if cases.len() == plan.count || failures == kinds.len() * set.outcomes.len() {
             break;
         }

@@ -3,13 +3,13 @@
 mod batch;
 mod cases;
 mod format;
-mod oracle;
+mod reference;
 mod sampler;
 mod shrink;
 mod stress;
 
 pub use batch::{Answered, Extent};
 pub use cases::{Case, cases};
-pub use oracle::Oracle;
+pub use reference::Reference;
 pub use sampler::Plan;
 pub use stress::{Failure, Fault, Program, Report, Run, stress};

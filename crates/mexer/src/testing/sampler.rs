@@ -8,7 +8,7 @@ use mexer_input::{Generator, Scale, Test};
 use mexer_lang::{Int, Outcome, Value};
 
 use super::format::{Format, Role, map_numbers, numbers, size};
-use super::oracle::Oracle;
+use super::reference::Reference;
 use crate::{Error, Status};
 
 /// How many tokens one search for an outcome may have judged, and its least and most attempts.
@@ -36,7 +36,7 @@ pub fn no_test() -> Error {
 }
 
 pub struct Sampler<'o, 'a> {
-    pub oracle: &'o mut Oracle<'a>,
+    pub reference: &'o mut Reference<'a>,
     pub format: Format<'a>,
     generator: Generator<'a>,
     rng: Rng,
@@ -46,19 +46,24 @@ pub struct Sampler<'o, 'a> {
 }
 
 impl<'o, 'a> Sampler<'o, 'a> {
-    pub fn new(oracle: &'o mut Oracle<'a>, Plan { seed, guess, .. }: Plan) -> Result<Self, Error> {
-        let (format, generator) =
-            (Format::new(oracle.rules, oracle.budget)?, Generator::new(oracle.rules, seed)?);
-        Ok(Self { oracle, format, generator, rng: Rng::with_seed(seed), guess, medium: None })
+    pub fn new(
+        reference: &'o mut Reference<'a>,
+        Plan { seed, guess, .. }: Plan,
+    ) -> Result<Self, Error> {
+        let (format, generator) = (
+            Format::new(reference.rules, reference.budget)?,
+            Generator::new(reference.rules, seed)?,
+        );
+        Ok(Self { reference, format, generator, rng: Rng::with_seed(seed), guess, medium: None })
     }
 
     /// The answer to `test`, if it is certain or a guess is allowed.
     pub fn verdict(&mut self, test: &[Value]) -> Option<(Outcome, Status)> {
-        self.oracle.verdict(test).filter(|(_, status)| status.is_certain() || self.guess)
+        self.reference.verdict(test).filter(|(_, status)| status.is_certain() || self.guess)
     }
 
     fn draw(&mut self, scale: &Scale) -> Option<Test> {
-        self.generator.test(scale, self.oracle.budget).filter(|test| self.format.can_write(test))
+        self.generator.test(scale, self.reference.budget).filter(|test| self.format.can_write(test))
     }
 
     /// The first of the tests from `next` with the `wanted` outcome, or else the last with any.
@@ -70,13 +75,13 @@ impl<'o, 'a> Sampler<'o, 'a> {
         let (mut tokens, mut other) = (0, None);
         for attempt in 0..ATTEMPTS.1 {
             if attempt >= ATTEMPTS.0 && tokens > TOKENS_PER_SEARCH
-                || self.oracle.budget.check().is_err()
+                || self.reference.budget.check().is_err()
             {
                 break;
             }
             let Some(test) = next(self) else { continue };
             tokens += size(&test);
-            match self.oracle.outcome(&test) {
+            match self.reference.outcome(&test) {
                 Some(outcome) if outcome == wanted => return Some((test, true)),
                 Some(_) => other = Some((test, false)),
                 None => tokens += TOKENS_PER_SEARCH,
@@ -94,7 +99,7 @@ impl<'o, 'a> Sampler<'o, 'a> {
     pub fn medium(&mut self, wanted: Outcome) -> Option<Test> {
         let scale = match self.medium.take() {
             Some(scale) => scale,
-            None if self.oracle.has_rule() => Scale::new(1_000, 50),
+            None if self.reference.has_rule() => Scale::new(1_000, 50),
             None => self.searchable_scale(),
         };
         self.medium = Some(scale.clone());
@@ -105,7 +110,7 @@ impl<'o, 'a> Sampler<'o, 'a> {
         let scale = |step: usize| Scale::new(4u64 << (2 * step), 4 + step);
         let mut is_settled = |step: usize| {
             let test = self.draw(&Scale { full: true, ..scale(step) });
-            test.is_some_and(|test| self.oracle.outcome(&test).is_some())
+            test.is_some_and(|test| self.reference.outcome(&test).is_some())
         };
         scale((1..SEARCH_SCALES).take_while(|&step| is_settled(step)).last().unwrap_or(0))
     }
@@ -129,7 +134,7 @@ impl<'o, 'a> Sampler<'o, 'a> {
             let plain = this.draw(&Scale::new(1, length))?;
             let mut test = plain.clone();
             let free =
-                |role| matches!(role, Role::Number | Role::Sequence) && this.oracle.has_rule();
+                |role| matches!(role, Role::Number | Role::Sequence) && this.reference.has_rule();
             for field in (0..test.len()).filter(|&field| free(this.format.roles[field])) {
                 let [least, greatest] = this.format.limits(field);
                 let ends = [&greatest - &Int::ONE, greatest.clone(), greatest, least];
@@ -167,7 +172,7 @@ impl<'o, 'a> Sampler<'o, 'a> {
             return Some(near);
         }
         self.generator
-            .near(test, self.oracle.budget)
+            .near(test, self.reference.budget)
             .filter(|near| size(near) >= size(test) && self.format.admits(near))
     }
 
@@ -178,7 +183,7 @@ impl<'o, 'a> Sampler<'o, 'a> {
             return Vec::new();
         };
         let mut line = vec![first];
-        if self.oracle.has_rule() {
+        if self.reference.has_rule() {
             self.breed(&mut line, Self::added);
             if long && self.format.roles.contains(&Role::Sequence) {
                 self.breed(&mut line, Self::joined);

@@ -7,7 +7,7 @@ use mexer_input::{Scale, Test};
 use mexer_lang::{Budget, Outcome};
 
 use super::batch::{Batch, Builder, Extent};
-use super::oracle::Oracle;
+use super::reference::Reference;
 use super::sampler::{Plan, Sampler, no_test, weight};
 use super::shrink;
 use crate::{Error, Status};
@@ -89,12 +89,12 @@ pub struct Program<'p> {
 /// Tries about `plan.count` tests, small ones first. A failure is shrunk within the budget that
 /// `shrinking` then gives. A difference from a guess is reported only if nothing worse is found.
 pub fn stress(
-    oracle: &mut Oracle<'_>,
+    reference: &mut Reference<'_>,
     plan: Plan,
     program: &Program<'_>,
     shrinking: &dyn Fn() -> Budget,
 ) -> Result<Report, Error> {
-    let mut sampler = Sampler::new(oracle, plan)?;
+    let mut sampler = Sampler::new(reference, plan)?;
     let (mut seen, mut passed, mut failed) = (HashSet::new(), Vec::new(), None);
     'stages: for stage in [small, large, full] {
         let mut tests = stage(&mut sampler, plan.count);
@@ -102,7 +102,7 @@ pub fn stress(
         tests.sort_by_cached_key(|test| weight(test));
         let mut waiting = VecDeque::from(tests);
         while let Some(file) = next_file(&mut sampler, &mut waiting) {
-            sampler.oracle.budget.check()?;
+            sampler.reference.budget.check()?;
             let Some(batch) = Batch::new(&mut sampler, file) else { continue };
             match attempt(&sampler, &batch, program)? {
                 None => passed.extend(batch.tests),
@@ -114,7 +114,7 @@ pub fn stress(
             }
         }
     }
-    sampler.oracle.budget.check()?;
+    sampler.reference.budget.check()?;
     if passed.is_empty() && failed.is_none() {
         return Err(no_test());
     }
@@ -128,7 +128,7 @@ pub fn stress(
 }
 
 fn small(sampler: &mut Sampler<'_, '_>, count: usize) -> Vec<Test> {
-    let share = if sampler.oracle.has_rule() { count.div_ceil(2) } else { count };
+    let share = if sampler.reference.has_rule() { count.div_ceil(2) } else { count };
     let draw = |i: usize| {
         let wanted =
             [Outcome::Lose, Outcome::Win, Outcome::Lose, Outcome::Win, Outcome::Draw][i % 5];
@@ -155,7 +155,7 @@ fn large(sampler: &mut Sampler<'_, '_>, count: usize) -> Vec<Test> {
 /// Tests at the limits of the constraints, or without a rule at those of exact search.
 fn full(sampler: &mut Sampler<'_, '_>, _: usize) -> Vec<Test> {
     let outcomes = [Outcome::Lose, Outcome::Win].into_iter();
-    match sampler.oracle.has_rule() {
+    match sampler.reference.has_rule() {
         true => outcomes.filter_map(|wanted| sampler.full(wanted)).collect(),
         false => outcomes.cycle().take(10).filter_map(|wanted| sampler.medium(wanted)).collect(),
     }
@@ -188,7 +188,7 @@ fn attempt(
 ) -> Result<Option<Failure>, Error> {
     let (input, expected) = batch.texts(sampler);
     let run = (program.run)(&input, expected.len())?;
-    let words = &sampler.oracle.rules.output;
+    let words = &sampler.reference.rules.output;
     let certain = batch
         .in_file()
         .flat_map(|test| words.of(test.outcome).split('\n').map(|_| test.status.is_certain()));

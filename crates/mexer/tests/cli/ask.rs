@@ -27,7 +27,7 @@ fn alice_brown_moves_to_13_13() {
 
 #[test]
 fn the_winning_move_at_a_huge_position_reaches_a_losing_one() {
-    let questions: [&[&str]; 7] = [
+    let questions: [&[&str]; 6] = [
         &["alice-brown", "x=10**1000", "y=7"],
         &["wythoff", "x=10**18", "y=10**18+12345"],
         &["nim3", "a=2**64", "b=10**5000", "c=3**99"],
@@ -37,13 +37,20 @@ fn the_winning_move_at_a_huge_position_reaches_a_losing_one() {
             "harlequin",
             "a=[10**9 + 1, 4, 7, 9, 11, 13, 15, 17, 19, 21, 23, 25, 27, 29, 31, 33, 35, 37, 39, 41]",
         ],
-        &["euclid", "a=10**18", "b=12345"],
     ];
     for question in questions {
         let next = after(&ask(question));
         let next: Vec<&str> = next.iter().map(String::as_str).collect();
         assert_eq!(ask(&[&question[..1], &next].concat())["outcome"], "lose", "{question:?}");
     }
+}
+
+#[test]
+fn a_tested_rule_finds_a_move_at_a_huge_position() {
+    let flags = ["euclid", "--guess", "--time", "20", "--memory", "150M"];
+    let next = after(&ask(&[&flags[..], &["a=10**18", "b=12345"]].concat()));
+    let next: Vec<&str> = next.iter().map(String::as_str).collect();
+    assert_eq!(ask(&[&flags[..], &next].concat())["outcome"], "lose");
 }
 
 #[test]

@@ -94,5 +94,5 @@ fn input_outside_the_constraints_gets_a_warning() {
 fn with_nothing_to_answer_from_there_is_no_coin_toss() {
     let run =
         mexer_with_input(&["judge", "subtract-square", "--time", "1"], "1 1000000000000000001");
-    assert_eq!((run.code, &*run.stdout), (3, ""));
+    assert_eq!((run.code, &*run.stdout), (3, "?\n"));
 }

@@ -2,6 +2,7 @@
 
 mod ask;
 mod bad_input;
+mod certainty;
 mod compatibility;
 mod docs;
 mod files;

@@ -1,0 +1,167 @@
+//! The things that are asked about: tests of the judge, and sums of positions.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use mexer_check::{Claim, Rule};
+use mexer_input::Test;
+use mexer_lang::{Budget, EvalError, Evaluator, Int, Nimber, Outcome, Position, Rules, Value};
+use mexer_table::Solver;
+use rayon::prelude::*;
+
+use crate::Error;
+use crate::status::Certainty;
+
+const PARTS_PER_TASK: usize = 4096;
+
+/// One game to be settled.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Case {
+    /// Its start is built only when it is needed, since it may be huge.
+    Test(Test),
+    Sum(Vec<Position>),
+}
+
+/// An outcome for the player who moves first, and what it rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settled {
+    /// Who wins.
+    pub outcome: Outcome,
+    /// How far that can be trusted.
+    pub certainty: Certainty,
+}
+
+impl Case {
+    pub fn parts(&self, rules: &Rules, budget: &Budget) -> Result<Cow<'_, [Position]>, EvalError> {
+        Ok(match self {
+            Self::Test(test) => Evaluator::new(rules, budget).start(test)?.into(),
+            Self::Sum(parts) => parts.into(),
+        })
+    }
+
+    /// A judge may have one word for two outcomes, and then a sample does not tell them apart.
+    pub fn is_same_answer(&self, rules: &Rules, a: Outcome, b: Outcome) -> bool {
+        a == b || matches!(self, Self::Test(_)) && rules.output.of(a) == rules.output.of(b)
+    }
+
+    /// Larger cases are likely to cost more.
+    fn size(&self) -> u64 {
+        fn size(value: &Value) -> u64 {
+            match value {
+                Value::Int(n) => n.bits(),
+                Value::List(items) => items.iter().map(|item| 1 + size(item)).sum(),
+                _ => value.length().unwrap_or(0) as u64,
+            }
+        }
+        match self {
+            Self::Test(test) => test.iter().map(size).sum(),
+            Self::Sum(parts) => parts.iter().flat_map(|part| part.iter()).map(size).sum(),
+        }
+    }
+}
+
+/// Distinct cases, smallest first, and those of their answers that are certain. The order in which
+/// they were asked has no effect on anything.
+#[derive(Clone, Debug, Default)]
+pub struct Question {
+    pub cases: Arc<[Case]>,
+    pub answers: Arc<Vec<Option<Settled>>>,
+    open: usize,
+}
+
+impl Question {
+    /// Also gives the place of each of the `asked` among the cases.
+    pub fn new(asked: impl IntoIterator<Item = Case>) -> (Self, Vec<usize>) {
+        let mut sorted: Vec<_> =
+            asked.into_iter().enumerate().map(|(turn, case)| (case.size(), case, turn)).collect();
+        sorted.sort_unstable();
+        let (mut cases, mut places) = (Vec::new(), vec![0; sorted.len()]);
+        for (_, case, turn) in sorted {
+            if cases.last() != Some(&case) {
+                cases.push(case);
+            }
+            places[turn] = cases.len() - 1;
+        }
+        let open = cases.len();
+        (Self { cases: cases.into(), answers: vec![None; open].into(), open }, places)
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.open == 0
+    }
+
+    pub fn settle(&mut self, index: usize, settled: Settled) {
+        let answer = &mut Arc::make_mut(&mut self.answers)[index];
+        self.open -= usize::from(answer.is_none());
+        answer.get_or_insert(settled);
+    }
+
+    pub fn settled(&self) -> impl Iterator<Item = (&Case, Outcome)> {
+        let pairs = self.cases.iter().zip(self.answers.iter());
+        pairs.filter_map(|(case, answer)| Some((case, answer.as_ref()?.outcome)))
+    }
+}
+
+pub(crate) fn losing_if(is_zero: bool) -> Outcome {
+    if is_zero { Outcome::Lose } else { Outcome::Win }
+}
+
+/// The outcome of the sum of `parts`, by a rule.
+pub(crate) fn claimed(
+    rules: &Rules,
+    claim: &Claim,
+    parts: &[Position],
+    budget: &Budget,
+) -> Result<Outcome, Error> {
+    match (claim, parts) {
+        (Claim::Grundy(values), _) => {
+            Ok(losing_if(claimed_total(rules, values, parts, budget)?.is_zero()))
+        }
+        (_, [only]) => Ok(claim.outcome(&mut Evaluator::new(rules, budget), only)?),
+        _ => Err(Error::unknown("a sum of games needs Grundy values")),
+    }
+}
+
+fn claimed_total(
+    rules: &Rules,
+    values: &Rule,
+    parts: &[Position],
+    budget: &Budget,
+) -> Result<Int, EvalError> {
+    let total = |parts: &[Position]| values.total(&mut Evaluator::new(rules, budget), parts);
+    if parts.len() <= PARTS_PER_TASK || budget.is_metered() {
+        return total(parts);
+    }
+    parts.par_chunks(PARTS_PER_TASK).map(total).try_reduce(|| Int::ZERO, |a, b| Ok(&a ^ &b))
+}
+
+/// The outcome of the sum of `parts`, by exact search.
+pub fn searched(
+    solver: &mut Solver,
+    parts: &[Position],
+    budget: &Budget,
+) -> Result<Outcome, Error> {
+    if let [only] = parts {
+        return Ok(solver.outcome(only, budget)?);
+    }
+    let mut values = parts.iter().map(|part| searched_value(solver, part, budget));
+    let total = values.try_fold(Nimber(0), |total, value| value.map(|value| total ^ value))?;
+    Ok(losing_if(total == Nimber(0)))
+}
+
+/// The Grundy value of a part of a sum, by exact search.
+pub(crate) fn searched_value(
+    solver: &mut Solver,
+    part: &Position,
+    budget: &Budget,
+) -> Result<Nimber, Error> {
+    solver.grundy(part, budget)?.ok_or_else(|| no_grundy_value(solver.rules(), part))
+}
+
+/// The error for a part of a sum from which play need not end.
+pub fn no_grundy_value(rules: &Rules, part: &Position) -> Error {
+    Error::invalid(format!(
+        "a sum needs Grundy values, but play need not end from {}",
+        rules.describe(part)
+    ))
+}

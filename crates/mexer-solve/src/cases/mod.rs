@@ -1,0 +1,8 @@
+//! The tactics that settle just the cases that were asked.
+
+mod instance;
+mod rounds;
+mod search;
+
+pub(crate) use instance::Instances;
+pub(crate) use search::ExactSearch;

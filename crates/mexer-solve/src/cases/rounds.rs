@@ -1,0 +1,85 @@
+//! Shares fuel among cases whose cost is not known, some of which may be hopeless.
+//!
+//! Each round has twice the fuel of the one before. It goes from the smallest case up, and gives
+//! less to each case the more have failed before it. So any number of hopeless cases together cost
+//! a small multiple of what the first open case gets.
+
+use mexer_lang::{Budget, Exhausted, Fuel};
+
+use crate::Error;
+use crate::case::{Case, Question, Settled};
+use crate::knowledge::{Fault, Finding};
+use crate::tactic::{Next, Step};
+
+/// What one attempt at a case came to. `None` means that more fuel would not help.
+pub(super) type Attempted = Result<Option<Settled>, Error>;
+
+pub(super) struct Rounds {
+    /// For the first open case of this round, and the least for any.
+    most: Fuel,
+    least: Fuel,
+    /// The next case of this round, and how many have failed in it.
+    place: (usize, u64),
+    /// The fuel that was too little for each case.
+    tried: Vec<Fuel>,
+}
+
+impl Rounds {
+    pub fn new(most: Fuel, least: Fuel) -> Self {
+        Self { most, least, place: (0, 0), tried: Vec::new() }
+    }
+
+    /// Gives every open case another chance.
+    pub fn forget_failures(&mut self) {
+        self.tried.clear();
+        self.place = (0, 0);
+    }
+
+    /// Goes on with the round, until it ends or a first case's worth of fuel is spent.
+    pub fn step(
+        &mut self,
+        question: &Question,
+        budget: &Budget,
+        mut attempt: impl FnMut(&Case, &Budget) -> Attempted,
+    ) -> Step {
+        self.tried.resize(question.cases.len(), Fuel::default());
+        let mut settled = Vec::new();
+        while let (index, failures) = self.place
+            && index < self.tried.len()
+            && budget.spent() < self.most
+            && budget.check().is_ok()
+        {
+            self.place.0 += 1;
+            if question.answers[index].is_some() || self.tried[index] == Fuel::UNLIMITED {
+                continue;
+            }
+            let rank = failures + 1;
+            let fuel = (self.most / (rank * rank.isqrt())).max(self.least);
+            if fuel < self.tried[index] * 2 {
+                self.place.1 += 1;
+                continue;
+            }
+            let part = budget.limited(fuel);
+            self.tried[index] = match attempt(&question.cases[index], &part) {
+                Ok(answer) => {
+                    settled.extend(answer.map(|answer| (index, answer)));
+                    Fuel::UNLIMITED
+                }
+                Err(error) if error.is_fault() => {
+                    return Next::Stop.with([Finding::Fault(Fault { error, in_question: true })]);
+                }
+                Err(error) if error.exhausted() == Some(Exhausted::Fuel) => {
+                    self.place.1 += 1;
+                    fuel
+                }
+                Err(_) => Fuel::UNLIMITED,
+            };
+        }
+        let mut next = Next::Continue;
+        if self.place.0 == self.tried.len() {
+            next = if self.place.1 == 0 { Next::Wait } else { next };
+            (self.most, self.place) = (self.most * if self.place.1 == 0 { 1 } else { 2 }, (0, 0));
+        }
+        next.with((!settled.is_empty()).then_some(Finding::Settled(settled)))
+    }
+}

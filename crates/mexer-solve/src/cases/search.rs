@@ -1,0 +1,46 @@
+//! Settles each case by a rule that is certain there, or else by exact search.
+
+use mexer_lang::{Budget, Fuel, Rules};
+use mexer_table::Solver;
+
+use super::rounds::Rounds;
+use crate::case::{Settled, searched};
+use crate::knowledge::Knowledge;
+use crate::rulebook::Rulebook;
+use crate::status::Certainty;
+use crate::tactic::{Profile, Purpose, Step, Tactic};
+
+pub(crate) struct ExactSearch<'a> {
+    rules: &'a Rules,
+    solver: &'a mut Solver,
+    rounds: Rounds,
+    /// How many certain rules there were at the last step.
+    certain: usize,
+}
+
+impl<'a> ExactSearch<'a> {
+    pub fn new(rules: &'a Rules, solver: &'a mut Solver) -> Self {
+        Self { rules, solver, rounds: Rounds::new(Fuel::millis(8), Fuel(30_000)), certain: 0 }
+    }
+}
+
+impl Tactic for ExactSearch<'_> {
+    fn profile(&self) -> Profile {
+        Profile { purpose: Purpose::Cases, weight: 8, activity: None }
+    }
+
+    fn step(&mut self, knowledge: &Knowledge, budget: &Budget) -> Step {
+        if std::mem::replace(&mut self.certain, knowledge.certain_count) < self.certain {
+            self.rounds.forget_failures();
+        }
+        let rulebook = Rulebook::of(knowledge);
+        self.rounds.step(&knowledge.question, budget, |case, budget| {
+            let parts = case.parts(self.rules, budget)?;
+            if let Some(settled) = rulebook.certain_of(self.rules, &parts, budget)? {
+                return Ok(Some(settled));
+            }
+            let outcome = searched(self.solver, &parts, budget)?;
+            Ok(Some(Settled { outcome, certainty: Certainty::COMPUTED }))
+        })
+    }
+}

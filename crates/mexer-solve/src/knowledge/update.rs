@@ -1,0 +1,190 @@
+//! Takes in findings. A guess that anything contradicts is dropped here, for good.
+
+use mexer_check::Claim;
+use mexer_lang::{Budget, Evaluator, Fuel, Outcome, Position, Rules};
+
+use super::candidate::{Candidate, Proof, describe, same_claim, same_formula};
+use super::finding::{Counterexample, Finding};
+use super::state::Knowledge;
+use crate::case::{Case, claimed};
+use crate::known::main_rule;
+
+/// For holding one guess against one known answer.
+const COMPARISON: Fuel = Fuel::millis(500);
+
+impl Knowledge {
+    pub fn add(
+        &mut self,
+        rules: &Rules,
+        finding: Finding,
+        budget: &Budget,
+        progress: &dyn Fn(&str),
+    ) {
+        self.changes += 1;
+        self.certain_count += usize::from(matches!(
+            finding,
+            Finding::Proof(_, Proof::Proved(_))
+                | Finding::Theorem(_)
+                | Finding::Partial(..)
+                | Finding::Coverage(_)
+        ));
+        match finding {
+            Finding::Candidate { claim, is_plain } => _ = self.propose(claim, is_plain, progress),
+            Finding::Guess(claim, evidence) => {
+                progress(&format!("{} passed its tests", describe(&claim)));
+                let index = self.propose(claim, true, progress);
+                self.candidates[index].evidence = Some(evidence);
+                self.compare_guesses(rules, budget, progress);
+            }
+            Finding::Withdrawn(claim) => {
+                let index = self.propose(claim, true, progress);
+                self.candidates[index].evidence = None;
+            }
+            Finding::Fields(rule) => {
+                self.fields = rule.inspect(|rule| {
+                    let formula = &rule.second_wins.formula;
+                    progress(&format!("the judge's rule `{formula}` passed its tests"));
+                });
+                self.drop_fields_if_refuted(rules);
+                self.compare_guesses(rules, budget, progress);
+            }
+            Finding::Proof(index, proof) => {
+                let candidate = &mut self.candidates[index];
+                match &proof {
+                    Proof::Proved(_) => progress(&format!("proved {}", describe(&candidate.claim))),
+                    Proof::Undecided { obstacle, .. } => {
+                        progress(&format!("not proved: {obstacle}"))
+                    }
+                    Proof::Untried | Proof::Dropped => {}
+                }
+                let is_open = matches!(candidate.proof, Proof::Untried | Proof::Undecided { .. });
+                if is_open || matches!(proof, Proof::Proved(_)) {
+                    candidate.proof = proof;
+                }
+            }
+            Finding::Theorem(theorem) => {
+                let index = self.propose(theorem.claim().clone(), false, progress);
+                self.candidates[index].proof = Proof::Proved(theorem);
+            }
+            Finding::Partial(index, theorem) => {
+                progress(&format!("proved for {}", theorem.scope()));
+                self.candidates[index].covers_input = theorem.covers_input(rules);
+                self.candidates[index].partial = Some(theorem);
+            }
+            Finding::Refuted(index, refutation) => {
+                let near = refutation.positions().cloned().collect();
+                self.drop_candidate(rules, index, near, &refutation.explain(rules), progress);
+            }
+            Finding::Suspect(index, position, why) => {
+                self.drop_candidate(rules, index, vec![position], &why, progress);
+            }
+            Finding::NoFormula(aim, reason) => self.no_formula.push((aim, reason)),
+            Finding::Coverage(coverage) => self.coverage = Some(coverage),
+            Finding::Strategy(strategy) => self.strategy = Some(strategy),
+            Finding::Settled(answers) => {
+                answers.iter().for_each(|&(index, settled)| self.question.settle(index, settled));
+                let cases = self.question.cases.clone();
+                let examples =
+                    answers.iter().map(|(index, settled)| (&cases[*index], settled.outcome));
+                self.hold_against(rules, &examples.collect::<Vec<_>>(), budget, progress);
+            }
+            Finding::Fault(fault) if fault.in_question => self.fault = Some(fault),
+            Finding::Fault(fault) => _ = self.fault.get_or_insert(fault),
+        }
+    }
+
+    fn propose(&mut self, claim: Claim, is_plain: bool, progress: &dyn Fn(&str)) -> usize {
+        if let Some(index) = self.candidates.iter().position(|own| same_claim(&own.claim, &claim)) {
+            self.candidates[index].is_plain |= is_plain;
+            return index;
+        }
+        progress(&format!("trying {}", describe(&claim)));
+        let (evidence, proof, partial) = (None, Proof::Untried, None);
+        self.candidates.push(Candidate {
+            claim,
+            is_plain,
+            evidence,
+            proof,
+            partial,
+            covers_input: false,
+        });
+        self.candidates.len() - 1
+    }
+
+    /// Drops each guess that differs from a sample, or from a certain answer to the question.
+    pub fn compare_guesses(&mut self, rules: &Rules, budget: &Budget, progress: &dyn Fn(&str)) {
+        let (samples, question) = (self.samples.clone(), self.question.clone());
+        let examples =
+            samples.iter().map(|(case, outcome)| (case, *outcome)).chain(question.settled());
+        self.hold_against(rules, &examples.collect::<Vec<_>>(), budget, progress);
+    }
+
+    fn drop_candidate(
+        &mut self,
+        rules: &Rules,
+        index: usize,
+        near: Vec<Position>,
+        why: &str,
+        progress: &dyn Fn(&str),
+    ) {
+        let candidate = &mut self.candidates[index];
+        if candidate.theorem().is_some() {
+            return;
+        }
+        progress(&format!("dropped {}: {why}", describe(&candidate.claim)));
+        candidate.proof = Proof::Dropped;
+        if let Some(formula) = main_rule(&candidate.claim).as_formula().cloned() {
+            self.counterexamples.push(Counterexample::Near { formula, positions: near });
+            self.drop_fields_if_refuted(rules);
+        }
+    }
+
+    /// The rule over the fields may be a refuted rule about positions in other words.
+    fn drop_fields_if_refuted(&mut self, rules: &Rules) {
+        let dropped = self.candidates.iter().filter(|own| matches!(own.proof, Proof::Dropped));
+        let mut refuted =
+            dropped.filter_map(|own| main_rule(&own.claim).as_formula()?.at_start(rules).ok());
+        self.fields
+            .take_if(|rule| refuted.any(|own| same_formula(&own, &rule.second_wins.formula)));
+    }
+
+    /// Drops each guess that gets one of the `examples` wrong.
+    fn hold_against(
+        &mut self,
+        rules: &Rules,
+        examples: &[(&Case, Outcome)],
+        budget: &Budget,
+        progress: &dyn Fn(&str),
+    ) {
+        let first_wrong = |guess: &dyn Fn(&Case, &Budget) -> Option<Outcome>| {
+            let is_wrong = |(case, outcome): &&(&Case, Outcome)| {
+                guess(case, &budget.limited(COMPARISON))
+                    .is_some_and(|own| !case.is_same_answer(rules, own, *outcome))
+            };
+            let (case, outcome) = examples.iter().find(is_wrong)?;
+            progress("dropped a guess: it gets a known answer wrong");
+            Some(Counterexample::Example((*case).clone(), *outcome))
+        };
+        for candidate in self.candidates.iter_mut().filter(|own| own.is_guess()) {
+            let wrong = first_wrong(&|case, budget| {
+                claimed(rules, &candidate.claim, &case.parts(rules, budget).ok()?, budget).ok()
+            });
+            if let Some(counterexample) = wrong {
+                candidate.proof = Proof::Dropped;
+                self.counterexamples.push(counterexample);
+            }
+        }
+        let wrong = self.fields.as_ref().and_then(|rule| {
+            first_wrong(&|case, budget| {
+                let Case::Test(test) = case else { return None };
+                let broken = Evaluator::new(rules, budget).broken_constraint(test);
+                rule.outcome(rules, test, budget).ok().filter(|_| !matches!(broken, Ok(Some(_))))
+            })
+        });
+        if let Some(counterexample) = wrong {
+            self.fields = None;
+            self.counterexamples.push(counterexample);
+        }
+        self.drop_fields_if_refuted(rules);
+    }
+}

@@ -1,0 +1,278 @@
+//! Takes every question about one game.
+
+use std::time::Duration;
+
+use mexer_check::Theorem;
+use mexer_input::Test;
+use mexer_lang::{Budget, Fuel, Position, Rules};
+use mexer_table::Solver;
+
+use crate::ask::{self, Best, Reply};
+use crate::case::{Case, Question, Settled};
+use crate::cases::{ExactSearch, Instances};
+use crate::claim::Judgement;
+use crate::findings::{Answer, Findings};
+use crate::judge::Verdicts;
+use crate::knowledge::{Finding, Knowledge, Proof};
+use crate::known::Known;
+use crate::policy::{Goal, Policy};
+use crate::probe::refuse_bad_rules;
+use crate::rulebook::Rulebook;
+use crate::run::Run;
+use crate::samples::Sample;
+use crate::strategy::Strategy;
+use crate::tactic::Boxed;
+use crate::{Error, portfolio, scheduler};
+
+/// Samples and other small cases need no rule at all.
+const FIRST_SEARCH: Fuel = Fuel::millis(20);
+const ADVICE: Duration = Duration::from_millis(400);
+
+/// Answers questions about one game, and keeps what it learns for the next.
+pub struct Oracle<'a> {
+    rules: &'a Rules,
+    samples: &'a [Sample],
+    /// Whether a rule that is only tested may answer where nothing certain does.
+    may_guess: bool,
+    knowledge: Knowledge,
+    /// Whether the portfolio has had its turn. It would find no more the second time.
+    has_studied: bool,
+    solver: Solver,
+    instances: Instances,
+}
+
+impl<'a> Oracle<'a> {
+    /// An oracle that knows nothing yet.
+    pub fn new(rules: &'a Rules, samples: &'a [Sample], may_guess: bool) -> Self {
+        let tests = samples.iter().flat_map(|sample| &sample.tests);
+        let knowledge = Knowledge::of_samples(
+            tests.map(|(test, outcome)| (Case::Test(test.clone()), *outcome)),
+        );
+        let (solver, instances) = (Solver::new(rules), Instances::default());
+        Self { rules, samples, may_guess, knowledge, has_studied: false, solver, instances }
+    }
+
+    /// The same, knowing what an earlier one found.
+    #[must_use]
+    pub fn knowing(self, findings: &Findings) -> Self {
+        Self { knowledge: findings.knowledge.clone(), has_studied: true, ..self }
+    }
+
+    /// Searches until the goal is met or nothing is left to try, and states what was found.
+    pub fn solve(&mut self, goal: Goal, run: &Run) -> Result<Findings, Error> {
+        let mut tactics = Vec::new();
+        self.study(goal, &mut tactics, run)?;
+        let mut findings = Findings::of(self.rules, &self.knowledge, &run.untimed);
+        if let Some(fault) = &self.knowledge.fault
+            && (goal == Goal::Everything || findings.answerer.is_none())
+        {
+            return Err(fault.error.clone());
+        }
+        if goal == Goal::Everything && findings.outcomes.is_none() {
+            // Even after Ctrl-C, there is a last word.
+            let budget = match self.knowledge.cut_short {
+                Some(_) => Budget::new(ADVICE),
+                None => run.finish.limited(Fuel::of(ADVICE)),
+            };
+            findings.advice = tactics.iter_mut().find_map(|tactic| tactic.advice(&budget));
+        }
+        Ok(findings)
+    }
+
+    /// Settles each test by itself.
+    pub fn judge(&mut self, tests: &[Test], run: &Run) -> Result<Verdicts, Error> {
+        let mut answers = self.settle(Goal::Tests, tests.iter().cloned().map(Case::Test), run)?;
+        let rulebook = Rulebook::of(&self.knowledge);
+        for (answer, test) in answers.iter_mut().zip(tests).filter(|(answer, _)| answer.is_none()) {
+            *answer = match rulebook.certain(self.rules, test, &run.untimed) {
+                Err(error) if error.is_fault() => return Err(error),
+                certain => certain.unwrap_or_default(),
+            };
+        }
+        if answers.iter().all(Option::is_some) {
+            return Ok(Verdicts { answers, guess: None, unsettled: None });
+        }
+        let findings = Findings::of(self.rules, &self.knowledge, &run.untimed);
+        for (answer, test) in answers.iter_mut().zip(tests).filter(|_| self.may_guess) {
+            *answer = answer.or_else(|| rulebook.guess(self.rules, test, &run.untimed));
+        }
+        let guess = findings.judge_guess();
+        let open = answers.iter().filter(|answer| answer.is_none()).count();
+        let unsettled = answers.iter().position(Option::is_none).map(|first| {
+            let others = if open > 1 { format!(", like {} more", open - 1) } else { String::new() };
+            self.unsettled(&format!("test {} is not settled{others}", first + 1), guess.as_ref())
+        });
+        Ok(Verdicts { answers, guess: guess.filter(|_| self.may_guess), unsettled })
+    }
+
+    /// Settles the sum of `parts`, which is most often one position, and finds the best move.
+    pub fn ask(&mut self, parts: &[Position], run: &Run) -> Result<Reply, Error> {
+        let goal = if parts.len() == 1 { Goal::Position } else { Goal::Sum };
+        let is_settled = self.settle(goal, [Case::Sum(parts.to_vec())], run)?[0].is_some();
+        let (rules, rulebook) = (self.rules, Rulebook::of(&self.knowledge));
+        if let Some(known) = rulebook.rule_for(parts, false, false) {
+            let values = rulebook.rule_for(parts, true, false);
+            let reply = ask::by_rule(rules, known, values, parts, &run.finish)?;
+            return Ok(reply.with_searched_value(&mut self.solver, parts, &run.finish));
+        }
+        if let Some((instance, own)) = self.instances.get(rules, parts) {
+            let params = &parts[0][..rules.param_count];
+            let reply = ask::by_rule(&instance.rules, &instance.known, None, &own, &run.finish)?;
+            return Ok(reply.with_params(params));
+        }
+        if is_settled {
+            return ask::by_search(&mut self.solver, parts, &run.finish);
+        }
+        let guess = rulebook.rule_for(parts, false, true);
+        if let Some(guess) = guess.filter(|_| self.may_guess) {
+            let values = rulebook.rule_for(parts, true, true);
+            let reply = ask::by_rule(rules, guess, values, parts, &run.finish)?;
+            return match reply.best {
+                Best::NotFound => Err(Error::unknown(
+                    "a rule that is only tested promises a move here, but none was found",
+                )),
+                _ => Ok(reply),
+            };
+        }
+        let guess = guess.map(|guess| Answer::of_rule(guess, guess.rule()));
+        Err(match &self.knowledge.fault {
+            Some(fault) => fault.error.clone(),
+            None => self.unsettled("this position is not settled", guess.as_ref()),
+        })
+    }
+
+    /// States a theorem that was proved elsewhere, and looks for no other.
+    pub fn state(&mut self, theorem: Theorem, run: &Run) -> Result<Findings, Error> {
+        let strategy = Strategy::find(self.rules, &theorem, &run.search.share(1, 20));
+        self.learn(&Known::Proved(theorem), run)?;
+        Ok(Findings { strategy, ..Findings::of(self.rules, &self.knowledge, &run.untimed) })
+    }
+
+    /// A claim that is proved must agree with the samples. One that is only tested falls if it does not.
+    pub fn hold_against_samples(
+        &mut self,
+        judgement: Judgement,
+        run: &Run,
+    ) -> Result<Judgement, Error> {
+        let Judgement::Stands(known) = &judgement else {
+            return self.check_samples(run.search.fuel() / 20, run).map(|()| judgement);
+        };
+        self.learn(known, run)?;
+        Ok(match self.knowledge.find(known.claim()).map(|own| &own.proof) {
+            Some(Proof::Dropped) => Judgement::Unknown("it gets one of the samples wrong".into()),
+            _ => judgement,
+        })
+    }
+
+    fn learn(&mut self, known: &Known, run: &Run) -> Result<(), Error> {
+        let finding = match known.clone() {
+            Known::Proved(theorem) => Finding::Theorem(theorem),
+            Known::Tested { claim, evidence, .. } => Finding::Guess(claim, evidence),
+        };
+        self.knowledge.add(self.rules, finding, &run.untimed, &|_| {});
+        self.check_samples(run.search.fuel() / 20, run)
+    }
+
+    /// Fails if exact search, or a rule that is certain, contradicts a sample.
+    pub fn check_samples(&mut self, fuel: Fuel, run: &Run) -> Result<(), Error> {
+        let samples = self.samples.iter();
+        let tests = samples.flat_map(|sample| (0..sample.tests.len()).map(move |i| (sample, i)));
+        let (rules, rulebook) = (self.rules, Rulebook::of(&self.knowledge));
+        let mut open = Vec::new();
+        for (sample, index) in tests {
+            match rulebook.certain(rules, &sample.tests[index].0, &run.untimed) {
+                Ok(Some(settled)) => sample.require(rules, index, settled.outcome)?,
+                _ => open.push((sample, index)),
+            }
+        }
+        let (question, places) =
+            Question::new(open.iter().map(|(sample, i)| Case::Test(sample.tests[*i].0.clone())));
+        let searched =
+            self.search(Knowledge::default().asking(question), &run.finish.limited(fuel), run)?;
+        for ((sample, index), place) in open.into_iter().zip(places) {
+            if let Some(settled) = searched.question.answers[place] {
+                sample.require(rules, index, settled.outcome)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The certain answers that the tactics give. Where a theorem ends the run, it is left to the
+    /// caller to apply it.
+    fn settle(
+        &mut self,
+        goal: Goal,
+        cases: impl IntoIterator<Item = Case>,
+        run: &Run,
+    ) -> Result<Vec<Option<Settled>>, Error> {
+        let (question, places) = Question::new(cases);
+        let knowledge = self.knowledge.clone().asking(question);
+        self.knowledge = self.search(knowledge, &run.search.limited(FIRST_SEARCH), run)?;
+        if goal == Goal::Tests && self.knowledge.question.is_settled() {
+            self.check_samples(FIRST_SEARCH, run)?;
+        } else {
+            self.study(goal, &mut Vec::new(), run)?;
+        }
+        Ok(places.into_iter().map(|place| self.knowledge.question.answers[place]).collect())
+    }
+
+    /// Runs exact search alone.
+    fn search(
+        &mut self,
+        knowledge: Knowledge,
+        budget: &Budget,
+        run: &Run,
+    ) -> Result<Knowledge, Error> {
+        let policy = Policy::new(self.rules, Goal::Tests, false, budget);
+        let mut search = ExactSearch::new(self.rules, &mut self.solver);
+        let knowledge = scheduler::run(
+            self.rules,
+            &policy,
+            [&mut search as _],
+            knowledge,
+            budget,
+            run.progress,
+        );
+        knowledge.unless_question_fails()
+    }
+
+    /// Runs the tactics for the question, and those of the portfolio, which are left in `tactics`.
+    fn study(&mut self, goal: Goal, tactics: &mut Vec<Boxed<'a>>, run: &Run) -> Result<(), Error> {
+        let (rules, is_first) = (self.rules, !std::mem::replace(&mut self.has_studied, true));
+        if is_first {
+            refuse_bad_rules(rules, &run.search)?;
+            self.check_samples(FIRST_SEARCH, run)?;
+            *tactics = portfolio::tactics(rules);
+        }
+        let policy = Policy::new(rules, goal, self.may_guess, &run.search);
+        let mut search = ExactSearch::new(rules, &mut self.solver);
+        let mut instances = self.instances.tactic(rules);
+        let all = (tactics.iter_mut().map(|own| &mut **own as _))
+            .chain(instances.iter_mut().map(|own| &mut **own as _))
+            .chain([&mut search as _]);
+        let knowledge = std::mem::take(&mut self.knowledge);
+        self.knowledge = scheduler::run(rules, &policy, all, knowledge, &run.search, run.progress);
+        drop(instances);
+        if self.knowledge.cut_short.is_some() {
+            self.knowledge.compare_guesses(rules, &run.untimed, run.progress);
+        }
+        self.knowledge = std::mem::take(&mut self.knowledge).unless_question_fails()?;
+        if is_first { self.check_samples(run.search.fuel() / 20, run) } else { Ok(()) }
+    }
+
+    fn unsettled(&self, what: &str, guess: Option<&Answer>) -> Error {
+        let ending = self.knowledge.cut_short.map_or(String::new(), |why| format!(" before {why}"));
+        let fault =
+            self.knowledge.fault.as_ref().map(|fault| format!("; {}", fault.error.message()));
+        let reason = format!("neither a proof nor exact search reached it{ending}");
+        Error::unknown(format!("{what}: {reason}{}", fault.unwrap_or_default())).hint(
+            match guess.filter(|_| !self.may_guess) {
+                Some(guess) => guess.as_unused_guess(),
+                None => {
+                    "`mexer solve` shows what is known; `--time SECONDS` allows a longer search"
+                        .into()
+                }
+            },
+        )
+    }
+}

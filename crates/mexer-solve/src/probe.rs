@@ -1,0 +1,71 @@
+//! Quick looks at a game before any search.
+
+use std::ops::ControlFlow;
+
+use mexer_input::{Generator, Scale};
+use mexer_lang::{
+    Budget, EvalError, Evaluator, Expr, ExprKind, Fuel, Kind, Rules, Start, Value, limits,
+};
+
+use crate::Error;
+
+/// Fails if the rules have no position, or pass a limit at one of the smallest positions. The searches would only pass
+/// over such positions, and end without saying why.
+pub(crate) fn refuse_bad_rules(rules: &Rules, budget: &Budget) -> Result<(), Error> {
+    if mexer_prove::has_no_position(rules, &budget.limited(Fuel::millis(20))) == Ok(true) {
+        return Err(Error::invalid("the game has no position").hint(
+            "no values satisfy the `where` of its `param` and `position` lines; integers are 0 or more",
+        ));
+    }
+    for size in 0..4 {
+        let values = rules.variables.iter().map(|variable| match &variable.kind {
+            Kind::Int => Value::int(size),
+            Kind::List | Kind::Bag => Value::list(1..=size),
+            Kind::Text(letters) => {
+                Value::Text(letters.iter().copied().cycle().take(size).collect())
+            }
+        });
+        let mut evaluator = Evaluator::new(rules, budget);
+        evaluator.allow_steps(2 * limits::CALL_DEPTH as u64);
+        if let Err(limit @ EvalError::Limit(_)) =
+            visit_moves(&mut evaluator, &values.collect::<Vec<_>>())
+        {
+            return Err(limit.into());
+        }
+    }
+    Ok(())
+}
+
+fn visit_moves(evaluator: &mut Evaluator<'_>, values: &[Value]) -> Result<(), EvalError> {
+    if evaluator.is_position(values)? && evaluator.ending(values)?.is_none() {
+        evaluator.for_each_move(values, |_| ControlFlow::<()>::Continue(()))?;
+    }
+    Ok(())
+}
+
+/// Tries a few tests with the largest numbers that the constraints allow.
+pub(crate) fn start_can_be_huge(rules: &Rules, budget: &Budget) -> bool {
+    const STEPS: u64 = 300_000;
+    let exprs = match rules.input.as_ref().map(|input| &input.start) {
+        Ok(Start::One(values)) => &values[..],
+        Ok(Start::Split(parts)) => std::slice::from_ref(parts),
+        Err(_) => return false,
+    };
+    let builds =
+        |expr: &Expr| matches!(expr.kind, ExprKind::Comprehension(..) | ExprKind::Call(..));
+    let Some(mut generator) = exprs
+        .iter()
+        .flat_map(Expr::walk)
+        .any(builds)
+        .then(|| Generator::new(rules, 0).ok())
+        .flatten()
+    else {
+        return false;
+    };
+    let scale = Scale { length: 4, ..Scale::limits() };
+    (0..8).filter_map(|_| generator.test(&scale, budget)).any(|test| {
+        let mut evaluator = Evaluator::new(rules, budget);
+        evaluator.allow_steps(STEPS);
+        matches!(evaluator.start(&test), Err(EvalError::Exhausted(_) | EvalError::Limit(_)))
+    })
+}

@@ -1,0 +1,79 @@
+//! The problem's own tests, which show whether the rules were typed rightly.
+
+use mexer_input::{Test, read_tests};
+use mexer_lang::{Budget, Outcome, Rules};
+
+use crate::Error;
+use crate::judge::check_tests;
+
+/// One input file of the problem, with its official output.
+#[derive(Clone, Debug)]
+pub struct Sample {
+    name: String,
+    /// The input and the output.
+    texts: [String; 2],
+    pub(crate) tests: Vec<(Test, Outcome)>,
+}
+
+impl Sample {
+    /// Reads the two texts. Errors will call them `name`.
+    pub fn read(
+        rules: &Rules,
+        name: &str,
+        input: &str,
+        output: &str,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        let in_sample = |error: Error| error.context(format!("in the sample {name}"));
+        let tests = read_tests(rules, input, budget).map_err(|error| in_sample(error.into()))?;
+        check_tests(rules, &tests, budget).map_err(in_sample)?;
+        let lines: Vec<&str> =
+            output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        if lines.len() != tests.len() {
+            return Err(Error::mismatch(format!(
+                "the sample {name} has {} answers, but the `input` line reads {} tests from it",
+                lines.len(),
+                tests.len()
+            )));
+        }
+        let outcome = |line: &str| {
+            let outcomes = [Outcome::Win, Outcome::Lose, Outcome::Draw];
+            outcomes.into_iter().find(|&outcome| rules.output.of(outcome).trim() == line).ok_or_else(|| {
+                Error::mismatch(format!("the sample {name} has the answer `{line:.40}`, which the rules never give"))
+                    .hint("the `output` line names the words for a win, a loss and a draw of the first player")
+            })
+        };
+        let outcomes = lines.into_iter().map(outcome).collect::<Result<Vec<_>, _>>()?;
+        Ok(Self {
+            name: name.into(),
+            texts: [input, output].map(String::from),
+            tests: tests.into_iter().zip(outcomes).collect(),
+        })
+    }
+
+    /// The same sample for other rules, such as these with a param fixed.
+    pub fn reread(&self, rules: &Rules, budget: &Budget) -> Result<Self, Error> {
+        Self::read(rules, &self.name, &self.texts[0], &self.texts[1], budget)
+    }
+
+    /// Fails if the certain answer to its test at `index` is not the official one.
+    pub(crate) fn require(
+        &self,
+        rules: &Rules,
+        index: usize,
+        certain: Outcome,
+    ) -> Result<(), Error> {
+        let official = self.tests[index].1;
+        let [official, certain] = [official, certain].map(|outcome| rules.output.of(outcome));
+        if official == certain {
+            return Ok(());
+        }
+        let test =
+            if self.tests.len() > 1 { format!("test {} of ", index + 1) } else { String::new() };
+        Err(Error::mismatch(format!(
+            "{test}the sample {} has the answer `{official}`, but these rules certainly give `{certain}`",
+            self.name
+        ))
+        .hint("the rules are not those of the problem: check the moves, the endings and the order on the `output` line"))
+    }
+}

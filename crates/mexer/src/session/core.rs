@@ -1,0 +1,110 @@
+//! A game, the user's options, and what has been found.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use mexer_lang::{Budget, Rules, decode};
+use mexer_solve::{Error, Findings, Goal, Oracle, Run, Sample, ask};
+
+/// Deep rules make deep recursions. The pages are touched only when they are needed.
+const STACK_BYTES: usize = 128 << 20;
+
+/// Runs `work` on a stack of its own, since the caller's may be small.
+pub fn with_large_stack<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    // `stacker` would panic where the address space is limited.
+    let room = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(STACK_BYTES * 9 / 8);
+    room.map_err(|_| Error::unknown("the system leaves too little memory to start"))?;
+    stacker::grow(STACK_BYTES, work)
+}
+
+/// What holds for every call of a session.
+#[derive(Clone)]
+pub struct Options {
+    /// How long each call may search.
+    pub time: Duration,
+    /// Whether a rule that is only tested may answer where nothing certain does.
+    pub guess: bool,
+    /// The cap on memory, and the host's way to stop a call. It has no deadline.
+    pub budget: Budget,
+    /// Is told what is being done, in words.
+    pub progress: Arc<dyn Fn(&str) + Send + Sync>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        let (time, budget) = (Duration::from_secs(10), Budget::unlimited());
+        Self { time, guess: false, budget, progress: Arc::new(|_| {}) }
+    }
+}
+
+/// One game. Each call searches as far as it needs, unless [`solve`](Self::solve) has been called:
+/// then all work from what that found.
+#[derive(Clone)]
+pub struct Session {
+    /// They may be changed between calls.
+    pub options: Options,
+    rules: Rules,
+    samples: Vec<Sample>,
+    findings: Option<Findings>,
+}
+
+impl Session {
+    /// Reads the text of a `.game` file. Errors will call it `name`.
+    pub fn new(name: &str, text: &str, options: Options) -> Result<Self, Error> {
+        let rules = with_large_stack(|| Ok(Rules::parse_named(name, text)?))?;
+        Ok(Self { options, rules, samples: Vec::new(), findings: None })
+    }
+
+    /// Fixes params, which are given as in `k=3`.
+    pub fn set(&mut self, params: &[String]) -> Result<(), Error> {
+        if !params.is_empty() {
+            self.rules =
+                self.run(|run| ask::fix_params(self.rules.clone(), params, &run.search))?;
+            self.findings = None;
+            let reread = |sample: &Sample| sample.reread(&self.rules, &self.budget());
+            self.samples = self.samples.iter().map(reread).collect::<Result<_, _>>()?;
+        }
+        Ok(())
+    }
+
+    /// Adds one of the problem's own tests. From now on no guess that differs from it is used, and
+    /// a certain answer that differs is an error.
+    pub fn add_sample(&mut self, name: &str, input: &str, output: &str) -> Result<(), Error> {
+        let [input, output] = [input, output].map(|text| decode(text.as_bytes()));
+        let sample =
+            self.run(|run| Sample::read(&self.rules, name, &input, &output, &run.search))?;
+        self.samples.push(sample);
+        self.findings = None;
+        Ok(())
+    }
+
+    /// The rules, with any params fixed.
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    /// Looks for every rule of the game, and their proofs.
+    pub fn solve(&mut self) -> Result<Findings, Error> {
+        let findings = self.findings(Goal::Everything)?;
+        Ok(self.findings.insert(findings).clone())
+    }
+
+    /// A budget of the user's time, from now on.
+    pub(crate) fn budget(&self) -> Budget {
+        self.options.budget.capped(self.options.time)
+    }
+
+    pub(crate) fn run<T>(&self, work: impl FnOnce(&Run) -> Result<T, Error>) -> Result<T, Error> {
+        let Options { time, budget, progress, .. } = &self.options;
+        with_large_stack(|| work(&Run::new(budget, *time, &**progress)))
+    }
+
+    pub(crate) fn oracle(&self) -> Oracle<'_> {
+        let oracle = Oracle::new(&self.rules, &self.samples, self.options.guess);
+        self.findings.iter().fold(oracle, Oracle::knowing)
+    }
+
+    pub(crate) fn findings(&self, goal: Goal) -> Result<Findings, Error> {
+        self.findings.clone().map_or_else(|| self.run(|run| self.oracle().solve(goal, run)), Ok)
+    }
+}

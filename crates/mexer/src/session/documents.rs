@@ -1,0 +1,71 @@
+//! Tables, pages and exports.
+
+use mexer_report::editorial::Editorial;
+use mexer_report::report;
+use mexer_solve::{Error, Findings};
+use mexer_table::{Request, Summary, Table};
+
+use super::core::Session;
+
+/// A form in which other tools take a result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Export {
+    /// The obligations of the proof, negated.
+    Smtlib,
+    /// The losing positions as an automaton, for Walnut.
+    Walnut,
+    /// The same for Graphviz.
+    Dot,
+    /// The rule and its proof, for people.
+    Latex,
+}
+
+fn cannot_export(reason: impl std::fmt::Display) -> Error {
+    Error::unknown(format!("there is nothing to export in this format: {reason}"))
+}
+
+impl Session {
+    /// The values of all the positions that `request` names.
+    pub fn table(&self, request: &Request) -> Result<Table, Error> {
+        self.run(|run| Ok(mexer_table::tabulate(self.rules(), request, &run.search)?))
+    }
+
+    /// The checksums of that table.
+    pub fn summary(&self, request: &Request) -> Result<Summary, Error> {
+        self.run(|run| Ok(mexer_table::summarize(self.rules(), request, &run.search)?))
+    }
+
+    /// One page of HTML about what [`solve`](Self::solve) found.
+    pub fn report(&self, findings: &Findings) -> Result<String, Error> {
+        self.run(|run| {
+            Ok(report::html(self.rules(), findings, self.options.guess, &run.search.share(1, 5)))
+        })
+    }
+
+    /// The theorem in the text of `certificate`, or else the file's own claim if that can be
+    /// proved, or else what solving finds.
+    pub fn export(&self, to: Export, certificate: Option<&str>) -> Result<String, Error> {
+        let (rules, findings) = (self.rules(), self.findings_to_export(certificate)?);
+        let theorem = || {
+            let status = findings.losing.status;
+            findings.theorem().ok_or_else(|| {
+                cannot_export(format!("the losing positions are {status}, not proved"))
+            })
+        };
+        self.run(|run| {
+            let budget = &run.search;
+            let automaton = || {
+                mexer_prove::losing_automaton(rules, theorem()?.claim(), budget)
+                    .map_err(cannot_export)
+            };
+            let too_wide = || cannot_export("the automaton has too many transitions to list");
+            match to {
+                Export::Latex => Ok(Editorial::new(rules, &findings, budget).latex()),
+                Export::Smtlib => mexer_prove::smtlib(rules, theorem()?.certificate(), budget)
+                    .map_err(cannot_export),
+                Export::Walnut => mexer_prove::walnut(rules, &automaton()?).ok_or_else(too_wide),
+                Export::Dot => mexer_prove::dot(rules, &automaton()?).ok_or_else(too_wide),
+            }
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! The user's own claims, and saved proofs.
+
+use mexer_check::{Certificate, Rejected, Theorem, Unknown, Verdict};
+use mexer_lang::Formula;
+use mexer_solve::{Error, Goal, Judgement, Known, judge_claim};
+
+use super::core::Session;
+
+impl Session {
+    /// Judges each condition as the losing set, and each function as the Grundy values.
+    pub fn prove(&self, claims: &[Formula]) -> Result<Vec<Judgement>, Error> {
+        self.run(|run| {
+            let mut oracle = self.oracle();
+            let mut judged = Vec::new();
+            for claim in claims {
+                let budget = run.search.share(1, claims.len() as u32);
+                let judgement = judge_claim(self.rules(), claim, &budget, run.progress)?;
+                judged.push(oracle.hold_against_samples(judgement, run)?);
+            }
+            Ok(judged)
+        })
+    }
+
+    /// Verifies the text of a certificate again. The inner error is why it is rejected.
+    pub fn check(&self, certificate: &str) -> Result<Result<Verdict, Rejected>, Error> {
+        self.run(|run| {
+            let certificate = Certificate::from_json(self.rules(), certificate);
+            match certificate.map(|own| mexer_check::check(self.rules(), &own, &run.search)) {
+                Ok(Verdict::Unknown(Unknown::Budget(exhausted))) => Err(exhausted.into()),
+                other => Ok(other),
+            }
+        })
+    }
+
+    /// What there is to export: from the certificate if one is given, else from the file's own
+    /// claim if that can be proved, else from solving.
+    pub(super) fn findings_to_export(
+        &self,
+        certificate: Option<&str>,
+    ) -> Result<mexer_solve::Findings, Error> {
+        let theorem = match certificate {
+            Some(text) => Some(self.accepted(text)?),
+            None => self.claimed()?,
+        };
+        match theorem {
+            Some(theorem) => self.run(|run| self.oracle().state(theorem, run)),
+            None => self.findings(Goal::Everything),
+        }
+    }
+
+    fn accepted(&self, certificate: &str) -> Result<Theorem, Error> {
+        let reason = match self.check(certificate)? {
+            Ok(Verdict::Proved(theorem)) => return Ok(theorem),
+            Ok(Verdict::Refuted(refutation)) => refutation.explain(self.rules()),
+            Ok(Verdict::Unknown(gap)) => gap.to_string(),
+            Err(rejected) => rejected.to_string(),
+        };
+        Err(Error::mismatch(format!("the certificate is rejected: {reason}")))
+    }
+
+    fn claimed(&self) -> Result<Option<Theorem>, Error> {
+        let rules = self.rules();
+        let claims: Vec<_> =
+            rules.losing_claim.iter().chain(&rules.grundy_claim).cloned().collect();
+        Ok(self.prove(&claims)?.into_iter().find_map(|judgement| match judgement {
+            Judgement::Stands(known) => Known::theorem(&known).cloned(),
+            _ => None,
+        }))
+    }
+}
