@@ -96,7 +96,10 @@ impl Analysis<'_> {
             ExprKind::Neg(a) => vec![(a, allowed.negated())],
             ExprKind::Builtin(Builtin::Max, args) => each(args, allowed.or_less()),
             ExprKind::Builtin(Builtin::Min, args) => each(args, allowed.or_more()),
-            ExprKind::Builtin(Builtin::Abs, args) => each(args, allowed.join(&allowed.negated())),
+            ExprKind::Builtin(Builtin::Abs, args) => {
+                let sizes = allowed.meet(&Interval::NATURAL);
+                each(args, sizes.join(&sizes.negated()))
+            }
             ExprKind::Builtin(Builtin::Bitlen, args) => {
                 let past = Interval::point(2).apply(ArithOp::Pow, allowed);
                 each(args, past.shifted(-1).or_less())

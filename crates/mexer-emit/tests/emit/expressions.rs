@@ -199,7 +199,9 @@ fn check(seed: u64, bits: u64, letter: char, int_type: &str) {
     let (defs, budget) = (DEFS.map(String::from), Budget::unlimited());
     let mut writer = Writer { rng: Rng::with_seed(seed), letter, variables: 0 };
     let (mut branches, mut input, mut expected) = (Vec::new(), String::new(), String::new());
+    let mut tries = 0..5_000;
     while branches.len() < 80 {
+        tries.next().expect("too few expressions have the wanted integer type");
         let truth = branches.len() % 3 == 0;
         let text = writer.expression(if truth { 'B' } else { 'I' }, 4, &[]);
         let (branch, value) = match truth {

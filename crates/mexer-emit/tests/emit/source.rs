@@ -40,6 +40,7 @@ fn the_integer_type_is_the_least_that_cannot_overflow() {
 fn an_assumed_range_is_stated() {
     assert!(cpp("n, a[n]", "sum(a) == 0", &[]).contains("len(a) <= 10**6, abs(a[i]) <= 10**18"));
     assert!(!cpp("n where 0 <= n <= 9", "n == 0", &[]).contains("Assumed"));
+    assert!(!cpp("x, y where max(abs(x), abs(y)) <= 9", "x == y", &[]).contains("Assumed"));
 }
 
 #[test]
