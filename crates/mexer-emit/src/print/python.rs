@@ -160,7 +160,7 @@ impl Python {
                 );
             }
             Op::Contains | Op::ContainsText => return arg(1).infix(&Node::Op(op), "in", arg(0)),
-            Op::CountOf | Op::CountText => return suffix(format!(".count({})", value(1))),
+            Op::CountOf => return suffix(format!(".count({})", value(1))),
             Op::Lookup => return suffix(format!(".get({}, {})", self.key(&args[1]), value(2))),
             Op::Index => return suffix(format!("[{}]", value(1))),
             Op::Reversed => return suffix("[::-1]".into()),

@@ -106,6 +106,12 @@ def gcd_of(items: list[int]) -> int:
     return reduce(gcd, items, 0)
 
 
+# @ count_text
+def count_text(text: str, part: str) -> int:
+    # PyPy counts the empty text once for each byte.
+    return text.count(part) if part else len(text) + 1
+
+
 # @ sliced
 def sliced(items: Sliceable, start: int, end: int) -> Sliceable:
     if not 0 <= start <= end <= len(items):
