@@ -108,7 +108,13 @@ impl<'a> Oracle<'a> {
     /// Settles the sum of `parts`, which is most often one position, and finds the best move.
     pub fn ask(&mut self, parts: &[Position], run: &Run) -> Result<Reply, Error> {
         let goal = if parts.len() == 1 { Goal::Position } else { Goal::Sum };
-        let is_settled = self.settle(goal, [Case::Sum(parts.to_vec())], run)?[0].is_some();
+        // A guess that has had its chance to be proved should not keep each turn of a match waiting.
+        let is_hasty =
+            self.has_studied && self.may_guess && self.knowledge.best(goal == Goal::Sum).is_some();
+        let search = if is_hasty { run.search.share(1, 24) } else { run.search.clone() };
+        let is_settled =
+            self.settle(goal, [Case::Sum(parts.to_vec())], &Run { search, ..run.clone() })?[0]
+                .is_some();
         let (rules, rulebook) = (self.rules, Rulebook::of(&self.knowledge));
         if let Some(known) = rulebook.rule_for(parts, false, false) {
             let values = rulebook.rule_for(parts, true, false);
@@ -223,7 +229,7 @@ impl<'a> Oracle<'a> {
         budget: &Budget,
         run: &Run,
     ) -> Result<Knowledge, Error> {
-        let policy = Policy::new(self.rules, Goal::Tests, false, budget);
+        let policy = Policy::new(self.rules, Goal::Position, false, budget);
         let mut search = ExactSearch::new(self.rules, &mut self.solver);
         let knowledge = scheduler::run(
             self.rules,

@@ -197,18 +197,20 @@ impl Policy {
             || aim == Aim::Losing && knowledge.theorem(Aim::Grundy).is_some();
         match form {
             _ if !self.shows(aim, knowledge) || knowledge.has_found(aim, form) => Fuel::default(),
-            _ if !is_proved && aim == Aim::Grundy => self.for_values(),
+            _ if !is_proved && aim == Aim::Grundy => self.for_values(form),
             // A formula is easier to read, and makes a better program, than any other form.
-            Form::Formula => self.brief() * 3,
+            Form::Formula => self.brief() * 2,
             _ if !is_proved => self.brief() * 3,
-            Form::Period if self.goal == Goal::Everything => self.brief() / 2,
+            Form::Period if self.goal == Goal::Everything => self.brief() / 4,
             Form::Period | Form::Automaton => Fuel::default(),
         }
     }
 
     /// The Grundy values of one heap usually have a pattern, and those of several usually do not.
-    fn for_values(&self) -> Fuel {
-        self.brief() * if self.one_heap { 6 } else { 2 }
+    /// An automaton for them shows in a small table, if at all.
+    fn for_values(&self, form: Form) -> Fuel {
+        let fuel = if form == Form::Formula { self.brief() * 9 / 8 } else { self.brief() / 3 };
+        if self.one_heap { fuel * 4 } else { fuel }
     }
 
     fn for_extra_proof(&self, aim: Aim, attempt: Attempt, knowledge: &Knowledge) -> Fuel {

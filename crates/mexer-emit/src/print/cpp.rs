@@ -12,6 +12,7 @@ pub const TARGET: Target = Target {
     name: "C++",
     flags: &["cpp", "c++"],
     comment: "//",
+    main: "\nint main(",
     unlimited_integers: false,
     step_nanos: 2,
     reserved: RESERVED,

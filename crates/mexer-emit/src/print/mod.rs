@@ -46,6 +46,12 @@ impl Language {
     pub fn flags(self) -> &'static [&'static str] {
         self.target().flags
     }
+
+    /// Whether `text` is a program in this language that mexer wrote.
+    pub fn is_own_program(self, text: &str) -> bool {
+        let Target { comment, main, .. } = self.target();
+        text.starts_with(&format!("{comment} Written by mexer ")) && text.contains(main)
+    }
 }
 
 /// All that the rest of the crate knows of a language.
@@ -54,6 +60,8 @@ pub struct Target {
     flags: &'static [&'static str],
     /// What opens a line of comment.
     pub comment: &'static str,
+    /// What every program has, and none in another language with such comments.
+    main: &'static str,
     /// Whether its own integers have no limit, so that none need be assumed.
     pub unlimited_integers: bool,
     /// Roughly the time of one step of a search.

@@ -10,6 +10,7 @@ pub const TARGET: Target = Target {
     name: "Python",
     flags: &["python", "py"],
     comment: "#",
+    main: "\ndef ",
     unlimited_integers: true,
     step_nanos: 60,
     reserved: RESERVED,

@@ -12,6 +12,7 @@ pub const TARGET: Target = Target {
     name: "Rust",
     flags: &["rust", "rs"],
     comment: "//",
+    main: "\nfn ",
     unlimited_integers: false,
     step_nanos: 2,
     reserved: RESERVED,

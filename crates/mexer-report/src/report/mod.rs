@@ -135,12 +135,9 @@ fn programs(rules: &Rules, findings: &Findings, guess: bool) -> String {
         certain: status.is_certain(),
         basis: &answerer.answer.basis(),
     };
-    let program = |language| {
-        let (name, open) = match language {
-            Language::Cpp => ("C++", " open"),
-            Language::Rust => ("Rust", ""),
-            Language::Python => ("Python", ""),
-        };
+    let program = |language: Language| {
+        let (name, open) =
+            (language.name(), if language == Language::ALL[0] { " open" } else { "" });
         match emit(rules, &answerer.method, &header, language) {
             Ok(emitted) => format!(
                 "<details{open}><summary>{name}</summary><pre class=\"program\">{}</pre></details>\n",

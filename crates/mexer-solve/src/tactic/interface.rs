@@ -58,7 +58,7 @@ pub enum Attempt {
 impl Profile {
     /// It may take the whole memory divided by this.
     pub fn memory_parts(&self) -> usize {
-        if self.purpose == Purpose::Cases { 2 } else { 4 }
+        if self.purpose == Purpose::Cases { 3 } else { 4 }
     }
 }
 

@@ -6,7 +6,7 @@ use super::interface::{Boxed, Next, Profile, Purpose, Step, Tactic};
 use crate::knowledge::{Aim, Finding, Form, Knowledge};
 use crate::strategy::Strategy;
 
-const ONE_SEARCH: Fuel = Fuel::millis(250);
+const ONE_SEARCH: Fuel = Fuel::millis(150);
 
 struct Strategies<'a> {
     rules: &'a Rules,

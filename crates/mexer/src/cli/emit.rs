@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use mexer::Error;
 use mexer_emit::Language;
 use serde_json::json;
@@ -18,8 +19,8 @@ pub struct Args {
     /// A .game file, a built-in example or a family member
     game: String,
     /// The language of the program
-    #[arg(long, ignore_case = true, default_value = "cpp")]
-    lang: Lang,
+    #[arg(long, ignore_case = true, default_value = "cpp", value_parser = languages())]
+    lang: Language,
     /// Write the program to this file [default: stdout]
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -28,32 +29,21 @@ pub struct Args {
     search: bool,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Lang {
-    /// C++17
-    #[value(alias = "c++")]
-    Cpp,
-    /// Rust 1.70
-    #[value(alias = "rs")]
-    Rust,
-    /// Python 3.8
-    #[value(alias = "py")]
-    Python,
-}
-
-impl From<Lang> for Language {
-    fn from(lang: Lang) -> Self {
-        match lang {
-            Lang::Cpp => Self::Cpp,
-            Lang::Rust => Self::Rust,
-            Lang::Python => Self::Python,
-        }
-    }
+fn languages() -> impl TypedValueParser<Value = Language> {
+    let value = |language: Language| {
+        let flags = language.flags();
+        PossibleValue::new(flags[0]).aliases(&flags[1..]).help(language.name())
+    };
+    PossibleValuesParser::new(Language::ALL.map(value)).try_map(|flag| {
+        let is_named =
+            |own: &Language| own.flags().iter().any(|own| own.eq_ignore_ascii_case(&flag));
+        Language::ALL.into_iter().find(is_named).ok_or("no such language")
+    })
 }
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let session = context.session(&args.game)?;
-    let language = args.lang.into();
+    let language = args.lang;
     let output = Output::of_flag(args.output.as_deref(), Kind::Program(language), &args.game)?;
     let source = context.busy("solving", || match args.search {
         true => session.emit_search(language),

@@ -55,12 +55,10 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn name(self) -> &'static str {
-        match self {
+    fn name(self) -> String {
+        let name = match self {
             Self::Certificate => "a certificate",
-            Self::Program(Language::Cpp) => "a C++ program",
-            Self::Program(Language::Rust) => "a Rust program",
-            Self::Program(Language::Python) => "a Python program",
+            Self::Program(language) => return format!("a {} program", language.name()),
             Self::Png => "a PNG picture",
             Self::Svg => "an SVG picture",
             Self::Page => "a report",
@@ -69,17 +67,15 @@ impl Kind {
             Self::Dot => "a DOT export",
             Self::Latex => "a LaTeX export",
             Self::Case => "a test case",
-        }
+        };
+        name.into()
     }
 
     /// Whether `text` is the start of a file of this kind that mexer wrote.
     fn matches(self, text: &str) -> bool {
-        let signed = |comment| text.starts_with(&format!("{comment} Written by mexer "));
         match self {
             Self::Certificate => text.starts_with('{') && text.contains("\"mexer certificate\""),
-            Self::Program(Language::Cpp) => signed("//") && !text.contains("\nfn "),
-            Self::Program(Language::Rust) => signed("//") && text.contains("\nfn "),
-            Self::Program(Language::Python) => signed("#") && text.contains("\ndef "),
+            Self::Program(language) => language.is_own_program(text),
             Self::Png => text.starts_with("\u{fffd}PNG") && text.contains("tEXtSoftware\0mexer"),
             Self::Svg => text.starts_with("<svg ") && text.contains("the player to move loses<"),
             Self::Page => text.starts_with("<!DOCTYPE") && text.contains(">Written by mexer "),
@@ -93,7 +89,7 @@ impl Kind {
                     && lines.all(is_state_or_arrow)
             }
             Self::Dot => text.contains("digraph {") && text.contains("significant digit first"),
-            Self::Latex => signed("%"),
+            Self::Latex => text.starts_with("% Written by mexer "),
             Self::Case => true,
         }
     }
