@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use mexer_lang::{Budget, Evaluator, Rules};
+use mexer_prove::CertificateText;
 use mexer_check::{Certificate, Verdict, check};
 
 /// The games of the stored certificates, which are the seeds.

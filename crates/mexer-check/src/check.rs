@@ -2,13 +2,12 @@
 
 use std::cell::OnceCell;
 
-use mexer_lang::{Budget, Outcome, Rules, Type};
+use mexer_lang::{Budget, Outcome, Rules};
 
 use crate::bounds::{self, Side};
-use crate::claim::require_formula;
 use crate::digits::{Encoding, Rise};
-use crate::failure::Finding;
 use crate::list::{self, Shape};
+use crate::obligation::Finding;
 use crate::{
     Attempt, Certificate, Claim, Failure, Hints, Measure, Method, OneHeap, Referee, Refutation,
     Theorem, Unknown, Verdict, obligation,
@@ -21,7 +20,7 @@ pub fn check(rules: &Rules, certificate: &Certificate, budget: &Budget) -> Verdi
 
 fn verify(rules: &Rules, certificate: &Certificate, budget: &Budget) -> Attempt<Theorem> {
     let Certificate { claim, measure, method } = certificate;
-    require_measure(rules, measure)?;
+    measure.require_fit(rules)?;
     let checker = Checker::new(rules, claim, budget)?;
     let mut pending = match method {
         Method::Digits(hints) => checker.digits(hints, budget)?,
@@ -35,10 +34,6 @@ fn verify(rules: &Rules, certificate: &Certificate, budget: &Budget) -> Attempt<
         }
     };
     pending.conclude(measure)?.map_err(|_| pending.abandon().into())
-}
-
-pub(crate) fn require_measure(rules: &Rules, measure: &Measure) -> Result<(), Unknown> {
-    measure.parts().iter().try_for_each(|part| require_formula(rules, part, &Type::Int))
 }
 
 /// A claim that fits its game, and agrees with brute force on small positions.
@@ -162,7 +157,7 @@ impl Pending<'_> {
     /// The theorem, if the measure is shown to fall. Otherwise any move at which it does not.
     pub fn conclude(&mut self, measure: &Measure) -> Attempt<Result<Theorem, Option<Rise>>> {
         let Checker { rules, claim, .. } = self.checker;
-        require_measure(rules, measure)?;
+        measure.require_fit(rules)?;
         let statement = obligation::of_measure(rules, claim.valuation(), measure)?;
         let always_falls = matches!(measure, Measure::Falls(_));
         match &mut self.scope {

@@ -23,8 +23,9 @@
 //! | `obligation` | what must hold of a claim, stated once |
 //! | `digits`, `list`, `period`, `bounds` | the methods that decide it |
 //! | `logic` | from expressions to formulas that automata decide |
-//! | `referee` | replays each failure with the reference evaluator |
 //! | `theorem`, `partial`, `strategy` | what follows from a theorem, or from several |
+//!
+//! Each failure is replayed by [`mexer_referee`], which can only reject.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -32,32 +33,26 @@
 mod bounds;
 mod certificate;
 mod check;
-mod claim;
 mod digits;
-mod failure;
 mod input;
 mod list;
 mod logic;
 mod obligation;
 mod partial;
 mod period;
-mod referee;
-mod small;
 mod strategy;
 mod theorem;
 
-pub use certificate::{Certificate, Hints, Measure, Method, Recurrence, Rejected, Summary};
+pub use certificate::{Certificate, Hints, Measure, Method, Recurrence, Summary};
 pub use check::{Checker, Pending, check};
-pub use claim::{Claim, Goal, Rule, Valuation};
 pub use digits::{Encoding, Rise, is_fixed, may_change};
-pub use failure::{Attempt, Failure, Flaw, Refutation, Unknown};
 pub use input::Starts;
 pub use list::length_choices;
 pub use logic::params_read;
+pub use mexer_claim::{Claim, Goal, Rule, Valuation};
+pub use mexer_referee::{Attempt, Failure, Flaw, Referee, Refutation, Unknown, small_positions};
 pub use obligation::Obligation;
 pub use partial::{LengthSlices, ParamSlices, PartialTheorem};
 pub use period::OneHeap;
-pub use referee::Referee;
-pub use small::small_positions;
 pub use strategy::{Case, check_strategy};
 pub use theorem::{JudgeRule, Theorem, Verdict};

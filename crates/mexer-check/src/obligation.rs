@@ -5,9 +5,10 @@
 //! measure shows that play gets there. A new valuation, such as a score, is one more arm of
 //! [`of_claim`], with a [`Breach`] for each way in which it can fail.
 
+use mexer_claim::{PREFERRED, is_too_good, needed};
 use mexer_lang::{Outcome, Rules};
 
-use crate::{Claim, Measure, Unknown, Valuation};
+use crate::{Claim, Measure, Refutation, Unknown, Valuation};
 
 /// Something that must hold at every position.
 pub struct Obligation<B> {
@@ -22,6 +23,10 @@ impl<B> Obligation<B> {
         Self { statement: statement.into(), breaches: breaches.into_iter().collect() }
     }
 }
+
+/// The statements of the obligations other than the measure's, which hold; or else a refutation
+/// that stands only if there are no draws.
+pub(crate) type Finding = Result<Vec<String>, Refutation>;
 
 /// A way for a claim to fail at a position. Those about moves happen only where no ending matches.
 #[derive(Clone, Copy)]
@@ -55,34 +60,6 @@ pub(crate) enum Cause<Number> {
     NoMoveTo(Outcome),
     /// No move reaches this Grundy value.
     Misses(Number),
-}
-
-/// The outcomes, the best first.
-const PREFERRED: [Outcome; 3] = [Outcome::Win, Outcome::Draw, Outcome::Lose];
-
-/// What a move to a position with this outcome is worth to the mover. Only here is it assumed that
-/// the turn passes to the other player.
-pub(crate) fn worth(to: Outcome) -> Outcome {
-    match to {
-        Outcome::Win => Outcome::Lose,
-        Outcome::Lose => Outcome::Win,
-        Outcome::Draw => Outcome::Draw,
-    }
-}
-
-/// The outcome of best play, given which outcomes the moves lead to. `None` without a move.
-pub(crate) fn best(leads_to: impl Fn(Outcome) -> bool) -> Option<Outcome> {
-    PREFERRED.into_iter().find(|&outcome| leads_to(worth(outcome)))
-}
-
-/// Whether a move to `to` is better than a position with the outcome `from` can have.
-pub(crate) fn is_too_good(from: Outcome, to: Outcome) -> bool {
-    PREFERRED.into_iter().take_while(|&better| better != from).any(|better| better == worth(to))
-}
-
-/// The outcome that some move must lead to, for a position to have this one.
-pub(crate) fn needed(from: Outcome) -> Option<Outcome> {
-    (from != Outcome::Lose).then(|| worth(from))
 }
 
 /// With a measure, and without run-time errors, these make the claim true.

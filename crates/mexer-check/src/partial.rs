@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use mexer_lang::{Budget, Fuel, Kind, Rules, Value};
 
-use crate::check::{require_measure, weigh};
+use crate::check::weigh;
 use crate::list::{self, Shape};
 use crate::theorem::{Subject, zeros};
 use crate::{Attempt, Checker, Claim, JudgeRule, Measure, Rule, Starts, Theorem, Unknown};
@@ -187,7 +187,7 @@ impl<'a> LengthSlices<'a> {
         let known = self.measure.iter().map(|measure| (measure, &new));
         let mut falling = None;
         for (measure, shapes) in known.chain(measures.iter().map(|measure| (measure, &all))) {
-            require_measure(rules, measure)?;
+            measure.require_fit(rules)?;
             if matches!(measure, Measure::Falls(_)) && problem.falls(shapes, measure)? {
                 falling = Some(measure.clone());
                 break;

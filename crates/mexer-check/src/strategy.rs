@@ -1,9 +1,9 @@
 //! Proves a strategy that is given as a list of cases.
 
 use mexer_automata::Formula as Logic;
+use mexer_claim::require_formula;
 use mexer_lang::{Budget, Formula, Outcome, Position, Rules, Type};
 
-use crate::claim::require_formula;
 use crate::digits::{Encoding, Game};
 use crate::logic::Lowered;
 use crate::{Certificate, Hints, Method, Theorem, Unknown};

@@ -16,7 +16,6 @@
 #![warn(missing_docs)]
 
 // Each group uses only those above it.
-mod budget;
 mod int;
 pub mod limits;
 mod operator;
@@ -52,7 +51,6 @@ mod eval;
 mod read;
 pub mod toolkit;
 
-pub use budget::{Budget, Exhausted, Fuel};
 pub use builtin::Builtin;
 pub use error::{Error, EvalError, check_encoding};
 pub use eval::{Evaluator, Illegal, Move, Turn};
@@ -61,6 +59,7 @@ pub use formula::{Formula, Scope};
 pub use input::{Field, Input, Read, Repeat, Start};
 pub use int::Int;
 pub use kind::{Kind, Variable};
+pub use mexer_budget::{Budget, Exhausted, Fuel};
 pub use operator::{ArithOp, CompareOp};
 pub use outcome::Outcome;
 pub use period::{Nimber, Period, Periodic};

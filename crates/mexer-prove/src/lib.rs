@@ -1,7 +1,8 @@
 //! The search for certificates, which the checker then verifies.
 //!
 //! Nothing here needs to be trusted for a theorem: it proposes measures, hints and periods, and
-//! only [`mexer_check`] can accept them. It also finds moves, and writes proofs for other tools.
+//! only [`mexer_check`] can accept them. It also finds moves, reads and writes certificates, and
+//! writes proofs for other tools.
 //!
 //! ```
 //! use mexer_check::{Claim, Verdict};
@@ -27,6 +28,7 @@ mod empty;
 mod export;
 mod formula;
 mod hints;
+mod json;
 mod lists;
 mod measures;
 mod period;
@@ -38,6 +40,7 @@ mod strategy;
 
 pub use empty::has_no_position;
 pub use export::{dot, losing_automaton, smtlib, walnut};
+pub use json::{CertificateText, Rejected};
 pub use restate::{prove_with_values, values_formula, zeros_formula};
 pub use search::prove;
 pub use slices::{Slices, prove_slices};

@@ -15,10 +15,8 @@ pub(crate) use claimed::Claimed;
 pub(crate) use game::Game;
 pub use game::{is_fixed, may_change};
 
-use crate::claim::require_formula;
-use crate::failure::Finding;
 use crate::logic::{Lowered, Symbolic, Translator};
-use crate::obligation::{self, Cause, Encoder, Obligation};
+use crate::obligation::{self, Cause, Encoder, Finding, Obligation};
 use crate::{Attempt, Claim, Flaw, Goal, Hints, Measure, Referee, Refutation, Rule, Unknown};
 use claimed::{numeration, surely_losing};
 use encode::{Question, Writer};
@@ -88,8 +86,7 @@ impl<'a> Encoding<'a> {
     /// Every obligation, as formulas that must have no model.
     pub fn obligations(mut self, measure: &Measure) -> Result<Vec<Obligation<Formula>>, Unknown> {
         let (rules, claim) = (self.t.rules(), self.claim);
-        let parts = measure.parts();
-        parts.iter().try_for_each(|part| require_formula(rules, part, &mexer_lang::Type::Int))?;
+        measure.require_fit(rules)?;
         let mut all = self.writer().obligations(rules, claim)?;
         let statement = obligation::of_measure(rules, claim.valuation(), measure)?;
         all.push(Obligation::new(&statement, self.writer().of_measure(measure)?));

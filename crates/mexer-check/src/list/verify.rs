@@ -8,9 +8,8 @@ use super::encode::{Question, Writer, exceeds};
 use super::lower::{Game, Shape, Symbolic};
 use super::solver::{Model, Solver};
 use super::term::{Term, Vars};
-use crate::failure::Finding;
 use crate::logic::{Lowered, outside};
-use crate::obligation::Cause;
+use crate::obligation::{Cause, Finding};
 use crate::{Attempt, Claim, Failure, Flaw, Measure, Referee, Refutation, Rule, Unknown};
 
 /// The greatest bound on lengths that a certificate may settle length by length.

@@ -6,6 +6,7 @@
 
 use std::ops::{ControlFlow, Range};
 
+use mexer_claim::best;
 use mexer_lang::{Budget, EvalError, Evaluator, Fuel, Outcome, Period, Position, Rules, Value};
 
 use super::cuts::Cut;
@@ -13,7 +14,6 @@ use super::heap::Heap;
 use super::rare::Rare;
 use crate::Unknown;
 use crate::logic::{Lowered, outside};
-use crate::obligation::best;
 
 /// This many pairs of a cut are always listed, which finds most values.
 const FIRST_PAIRS: usize = 48;

@@ -1,7 +1,8 @@
 //! Forged certificates, one for each way to be rejected.
 
-use mexer_check::{Certificate, Rejected, Unknown, Verdict, check};
+use mexer_check::{Certificate, Unknown, Verdict, check};
 use mexer_lang::Budget;
+use mexer_prove::{CertificateText, Rejected};
 use serde_json::{Value, json};
 
 use crate::{ALICE_BROWN, TAKE_UP_TO_K, proved, rules, summary};
@@ -214,4 +215,12 @@ fn a_helper_of_the_claim_captures_no_name_in_those_of_the_game() {
     let losing =
         mexer_lang::Formula::condition(&game, "side(x, y) <= abs(0)", &["abs(v) = v + 1".into()]);
     crate::certified(&game, &mexer_check::Claim::losing(losing.unwrap()));
+}
+
+#[test]
+fn a_helper_that_reads_a_position_variable_does_not_fit() {
+    let with_param = rules("param k\nposition n\ndef rest(x) = x - k\nmove if n > 0: n -= 1");
+    let claim = crate::claim(&with_param, "rest(n) == 0");
+    assert!(claim.require_fit(&with_param).is_ok());
+    assert!(claim.require_fit(&rules("position k, n\nmove if n > 0: n -= 1")).is_err());
 }

@@ -22,7 +22,7 @@ use std::sync::Arc;
 use mexer_automata::{Automaton, Numeration};
 use mexer_check::{Certificate, Claim, Refutation, Theorem, Unknown, Verdict, check};
 use mexer_lang::{Budget, Formula, Rules};
-use mexer_prove::prove;
+use mexer_prove::{CertificateText, prove};
 
 const ALICE_BROWN: &str = "position x, y
 move from_x for i in 1..=x/2: x -= 2*i, y += i

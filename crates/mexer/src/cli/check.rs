@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use mexer::Error;
 use mexer_check::{Certificate, Claim, Theorem, Verdict};
 use mexer_lang::Rules;
+use mexer_prove::CertificateText;
 use mexer_report::json;
 use mexer_solve::{Answer, Known};
 use serde_json::json;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use mexer::Error;
 use mexer::session::Export;
 use mexer_check::Certificate;
+use mexer_prove::CertificateText;
 
 use crate::context::{Context, Exit};
 use crate::files::{Kind, Output};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use mexer::Error;
 use mexer_check::Theorem;
 use mexer_lang::Rules;
+use mexer_prove::CertificateText;
 use mexer_report::json;
 
 use crate::context::{Context, Exit};

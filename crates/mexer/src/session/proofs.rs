@@ -1,7 +1,8 @@
 //! The user's own claims, and saved proofs.
 
-use mexer_check::{Certificate, Rejected, Theorem, Unknown, Verdict};
+use mexer_check::{Certificate, Theorem, Unknown, Verdict};
 use mexer_lang::Formula;
+use mexer_prove::{CertificateText, Rejected};
 use mexer_solve::{Error, Goal, Judgement, Known, judge_claim};
 
 use super::core::Session;

@@ -3,10 +3,9 @@
 use std::sync::Arc;
 
 use mexer_automata::Automaton;
+use mexer_check::{Certificate, Claim, Measure, Method, Rule};
 use mexer_lang::{Error, Formula, Nimber, Periodic, Rules, Scope, Type};
 use serde::{Deserialize, Serialize};
-
-use crate::{Certificate, Claim, Measure, Method, Rule};
 
 const FORMAT: &str = "mexer certificate";
 const VERSION: u64 = 1;
@@ -91,12 +90,21 @@ fn lines(rules: &Rules) -> Vec<String> {
     rules.to_string().lines().map(String::from).collect()
 }
 
-impl Certificate {
+/// A [`Certificate`] as text.
+pub trait CertificateText: Sized {
     /// The longest text that is read.
-    pub const MOST_BYTES: usize = 64 << 20;
+    const MOST_BYTES: usize = 64 << 20;
 
     /// The certificate as text, bound to these rules.
-    pub fn to_json(&self, rules: &Rules) -> String {
+    fn to_json(&self, rules: &Rules) -> String;
+
+    /// Reads a certificate for these rules. Whether it proves anything is for
+    /// [`check`](mexer_check::check()) to say.
+    fn from_json(rules: &Rules, text: &str) -> Result<Self, Rejected>;
+}
+
+impl CertificateText for Certificate {
+    fn to_json(&self, rules: &Rules) -> String {
         let parts =
             self.measure.parts().iter().map(|part| StoredFormula::new(rules, part)).collect();
         let stored = Stored {
@@ -126,9 +134,7 @@ impl Certificate {
         text.expect("a certificate holds nothing that JSON cannot") + "\n"
     }
 
-    /// Reads a certificate for these rules. Whether it proves anything is for
-    /// [`check`](crate::check()) to say.
-    pub fn from_json(rules: &Rules, text: &str) -> Result<Self, Rejected> {
+    fn from_json(rules: &Rules, text: &str) -> Result<Self, Rejected> {
         if text.len() > Self::MOST_BYTES {
             return Err(Rejected::TooLarge(format!("{} MiB", Self::MOST_BYTES >> 20)));
         }

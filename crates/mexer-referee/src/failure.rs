@@ -1,6 +1,7 @@
 //! Why a claim is not proved.
 
 use mexer_automata::Stopped;
+use mexer_claim::Misfit;
 use mexer_lang::{Error, EvalError, Exhausted, Int, Move, Outcome, Position, Rules};
 
 /// Why a claim is certainly false.
@@ -161,10 +162,6 @@ pub enum Failure {
 /// The result of a step of verification.
 pub type Attempt<T> = Result<T, Failure>;
 
-/// The statements of the obligations other than the measure's, which hold; or else a refutation
-/// that stands only if there are no draws.
-pub(crate) type Finding = Result<Vec<String>, Refutation>;
-
 impl From<Refutation> for Failure {
     fn from(refutation: Refutation) -> Self {
         Self::Refuted(Box::new(refutation))
@@ -174,6 +171,12 @@ impl From<Refutation> for Failure {
 impl<T: Into<Unknown>> From<T> for Failure {
     fn from(reason: T) -> Self {
         Self::Unknown(reason.into())
+    }
+}
+
+impl From<Misfit> for Unknown {
+    fn from(misfit: Misfit) -> Self {
+        Self::Invalid(misfit.to_string())
     }
 }
 

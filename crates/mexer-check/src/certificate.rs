@@ -1,14 +1,11 @@
 //! A claim with the hints that let it be verified without search.
 
-mod json;
-
 use std::fmt;
 
 use mexer_automata::Automaton;
-use mexer_lang::Formula;
+use mexer_claim::{Misfit, require_formula};
+use mexer_lang::{Formula, Rules, Type};
 use serde::{Deserialize, Serialize};
-
-pub use json::Rejected;
 
 use crate::Claim;
 
@@ -39,6 +36,10 @@ impl Measure {
     pub fn parts(&self) -> &[Formula] {
         let (Self::Falls(parts) | Self::Rank(parts)) = self;
         parts
+    }
+
+    pub(crate) fn require_fit(&self, rules: &Rules) -> Result<(), Misfit> {
+        self.parts().iter().try_for_each(|part| require_formula(rules, part, &Type::Int))
     }
 }
 

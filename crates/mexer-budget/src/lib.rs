@@ -2,6 +2,11 @@
 //!
 //! Work is counted as [`Fuel`], and every choice between methods is made by fuel alone. The clock
 //! only ends a run. So a run that the clock does not end gives the same result on every machine.
+//!
+//! No theorem depends on this crate: a budget can only stop a proof.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
 
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;

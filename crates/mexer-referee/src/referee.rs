@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
 
+use mexer_claim::{Claim, best, is_too_good, needed};
 use mexer_lang::{
     Budget, EvalError, Evaluator, Exhausted, Fuel, Int, Move, Outcome, Position, Rules, Turn, Value,
 };
 
-use crate::obligation::{best, is_too_good, needed};
-use crate::{Attempt, Claim, Failure, Flaw, Refutation, Unknown, small_positions};
+use crate::{Attempt, Failure, Flaw, Refutation, Unknown, small_positions};
 
 /// The small positions that every claim is tried on, and the evaluation steps for all of them.
 const SMALL_POSITIONS: usize = 48;
@@ -58,7 +58,7 @@ fn refuted<T>(position: &Position, flaw: Flaw) -> Attempt<T> {
 
 impl Refutation {
     /// What is left of a refutation that does not stand if the position is drawn.
-    pub(crate) fn unless_drawn(self, rules: &Rules) -> Unknown {
+    pub fn unless_drawn(self, rules: &Rules) -> Unknown {
         let reason = format!("{}: the claim is false, or the game has draws", self.explain(rules));
         Unknown::Suspicious { position: self.position, reason }
     }
@@ -77,7 +77,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Fails if the claim is seen to be false, or to go wrong, at a small position.
-    pub(crate) fn probe_small(&mut self) -> Attempt<()> {
+    pub fn probe_small(&mut self) -> Attempt<()> {
         let positions = small_positions(self.rules, SMALL_POSITIONS, self.budget);
         let mut unsolved = Vec::new();
         self.evaluator.allow_steps(SMALL_STEPS);
@@ -102,11 +102,7 @@ impl<'a> Referee<'a> {
     /// Replays a position at which an obligation fails. `unreached` is a flaw that the decision
     /// procedure found, and that stands if there are too many moves to list. `Ok` is a refutation
     /// that stands only if there are no draws.
-    pub(crate) fn confirm(
-        &mut self,
-        position: Position,
-        unreached: Option<Flaw>,
-    ) -> Attempt<Refutation> {
+    pub fn confirm(&mut self, position: Position, unreached: Option<Flaw>) -> Attempt<Refutation> {
         self.evaluator.allow_steps(REPLAY_STEPS);
         if !at(&position, self.evaluator.is_position(&position))? {
             return Err(self.suspicious(position, "it is not a position").into());
@@ -139,7 +135,7 @@ impl<'a> Referee<'a> {
     }
 
     /// The run-time error at a position where the decision procedure found one.
-    pub(crate) fn fault_at(&mut self, position: Position) -> Unknown {
+    pub fn fault_at(&mut self, position: Position) -> Unknown {
         self.evaluator.allow_steps(REPLAY_STEPS);
         let claimed = self.evaluator.is_position(&position).and_then(|valid| {
             let outcome = valid.then(|| self.claim.outcome(&mut self.evaluator, &position));
@@ -156,7 +152,7 @@ impl<'a> Referee<'a> {
     }
 
     /// A move that the decision procedure found, as the evaluator makes it.
-    pub(crate) fn play(
+    pub fn play(
         &mut self,
         from: &Position,
         rule: usize,
@@ -171,7 +167,7 @@ impl<'a> Referee<'a> {
     }
 
     /// Fails if a legal move contradicts the claim.
-    pub(crate) fn judge_move(&mut self, from: &Position, played: Move) -> Attempt<()> {
+    pub fn judge_move(&mut self, from: &Position, played: Move) -> Attempt<()> {
         if let Claim::Grundy(_) = self.claim {
             let value = self.claimed_value(std::slice::from_ref(from))?;
             if self.claimed_value(&played.to)? == value {

@@ -5,11 +5,14 @@ use std::sync::Arc;
 use mexer_automata::{Automaton, Limits, Reader};
 use mexer_lang::{
     Error, EvalError, Evaluator, Expr, ExprKind, Formula, Int, Nimber, Outcome, Periodic, Position,
-    Rules, Scope, Slot, Type, Value,
+    Rules, Scope, Slot, Type, Value, Variable,
 };
 use num_bigint::{BigInt, BigUint};
 
-use crate::Unknown;
+/// Why a claim or a formula says nothing about a game.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Misfit(String);
 
 /// A set of positions, or a function of them.
 #[derive(Clone, Debug)]
@@ -192,8 +195,8 @@ impl Claim {
     }
 
     /// Fails unless it says something about these rules.
-    pub fn require_fit(&self, rules: &Rules) -> Result<(), Unknown> {
-        let invalid = |reason: &str| Err(Unknown::Invalid(reason.into()));
+    pub fn require_fit(&self, rules: &Rules) -> Result<(), Misfit> {
+        let invalid = |reason: &str| Err(Misfit(reason.into()));
         let ty = match self {
             Self::Grundy(_) if !rules.normal_play() => {
                 return invalid("there are no Grundy values with `misere`, `win if` or `draw if`");
@@ -242,16 +245,19 @@ impl Claim {
 }
 
 /// Fails unless the formula has this type, and was read against the variables of these rules.
-pub(crate) fn require_formula(rules: &Rules, formula: &Formula, ty: &Type) -> Result<(), Unknown> {
-    let is_known = |expr: &Expr| match &expr.kind {
-        ExprKind::Var(name, Slot::Global(index)) => (rules.variables.get(*index))
-            .is_some_and(|variable| variable.name == *name && variable.kind.ty() == expr.ty),
-        _ => true,
+pub fn require_formula(rules: &Rules, formula: &Formula, ty: &Type) -> Result<(), Misfit> {
+    let reads_only = |known: &[Variable], whole: &Expr| {
+        whole.walk().all(|expr| match &expr.kind {
+            ExprKind::Var(name, Slot::Global(index)) => (known.get(*index))
+                .is_some_and(|variable| variable.name == *name && variable.kind.ty() == expr.ty),
+            _ => true,
+        })
     };
-    let bodies = formula.helpers().iter().map(|helper| &helper.body);
+    // All that reads a helper takes it for a function of its arguments and the params.
+    let helpers_fit = formula.helpers().iter().all(|own| reads_only(rules.params(), &own.body));
     let fits = formula.scope() == Scope::Position && formula.expr().ty.fits(ty);
-    if fits && bodies.chain([formula.expr()]).flat_map(Expr::walk).all(is_known) {
+    if fits && helpers_fit && reads_only(&rules.variables, formula.expr()) {
         return Ok(());
     }
-    Err(Unknown::Invalid(format!("`{formula}` is not {ty} over the variables of this game")))
+    Err(Misfit(format!("`{formula}` is not {ty} over the variables of this game")))
 }
