@@ -66,7 +66,7 @@ pub fn findings(rules: &Rules, findings: &solve::Findings) -> Json {
         judge_drawn: judge_drawn.map(Answer::of),
         strategy: findings.strategy.as_ref().map(|strategy| Strategy::of(rules, strategy)),
         advice: findings.advice.as_ref().map(|advice| Advice::of(rules, advice)),
-        measure: findings.theorem().map(Theorem::measure).map(String::from),
+        measure: findings.theorem().map(Theorem::measure),
     })
 }
 

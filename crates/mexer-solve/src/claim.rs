@@ -100,7 +100,7 @@ pub fn judge_claim(
     progress("proving slices");
     let partial = match prove_slices(rules, &claim, &budget.share(1, 4)) {
         Slices::Refuted(refutation) => return Ok(Judgement::refuted(rules, refutation)),
-        Slices::Proved { theorem, .. } => Some(*theorem),
+        Slices::Proved { theorem, .. } => Some(theorem.into()),
         Slices::Nothing { .. } => None,
     };
     Ok(match (tested, obstacle) {

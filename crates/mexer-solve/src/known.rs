@@ -1,5 +1,7 @@
 //! A claim that has stood so far, and how far it can be trusted.
 
+use std::sync::Arc;
+
 use mexer_check::{Claim, JudgeRule, Measure, PartialTheorem, Rule, Theorem};
 use mexer_lang::{Formula, Position, Rules, Scope};
 
@@ -19,7 +21,7 @@ pub enum Known {
         /// Why it is not proved.
         obstacle: String,
         /// Its proof for some params or lengths.
-        partial: Option<PartialTheorem>,
+        partial: Option<Arc<PartialTheorem>>,
     },
 }
 
@@ -60,7 +62,7 @@ impl Known {
         let Self::Tested { evidence, obstacle, partial, .. } = self.clone() else {
             return self.theorem()?.zeros(rules).map(Self::Proved);
         };
-        let partial = partial.and_then(|theorem| theorem.zeros(rules));
+        let partial = partial.and_then(|theorem| theorem.zeros(rules)).map(Arc::new);
         let values = self.formula()?;
         let zeros =
             Formula::new(rules, Scope::Position, values.expr().clone().equals(0), values.helpers());

@@ -1,5 +1,7 @@
 //! A claim that some tactic has proposed, and what has become of it.
 
+use std::sync::Arc;
+
 use mexer_check::{Claim, PartialTheorem, Rule, Theorem};
 use mexer_lang::{Formula, Rules};
 
@@ -61,7 +63,7 @@ pub struct Candidate {
     /// What it agrees with, if it has passed the gates. Without that it counts only when proved.
     pub evidence: Option<String>,
     pub proof: Proof,
-    pub partial: Option<PartialTheorem>,
+    pub partial: Option<Arc<PartialTheorem>>,
     /// Whether `partial` holds for every test of the judge.
     pub covers_input: bool,
 }

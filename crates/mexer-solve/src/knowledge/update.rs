@@ -69,7 +69,7 @@ impl Knowledge {
             Finding::Partial(index, theorem) => {
                 progress(&format!("proved for {}", theorem.scope()));
                 self.candidates[index].covers_input = theorem.covers_input(rules);
-                self.candidates[index].partial = Some(theorem);
+                self.candidates[index].partial = Some(theorem.into());
             }
             Finding::Refuted(index, refutation) => {
                 let near = refutation.positions().cloned().collect();

@@ -37,7 +37,7 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let session = context.session(&args.game)?;
     let rules = session.rules();
     let output = Output::of_flag(args.certificate.as_deref(), Kind::Certificate, &args.game)?;
-    let claims = claims(args, &rules)?;
+    let claims = claims(args, rules)?;
     let judgements = context.busy("proving", || session.prove(&claims))?;
     let judged: Vec<_> = claims.iter().zip(judgements).collect();
     let weakest =

@@ -281,13 +281,13 @@ impl Walker<'_> {
     /// The branches of one operation, whose operands have been walked.
     fn operation(&mut self, expr: &Expr) {
         match &expr.kind {
-            ExprKind::Call(_, index, args) => {
-                if self.calls.iter().filter(|&call| call == index).count() < UNFOLDINGS {
-                    let body = self.rules.helpers[*index].body.applied(args, depth(&self.path));
-                    self.calls.push(*index);
-                    self.expr(&body);
-                    self.calls.pop();
-                }
+            ExprKind::Call(_, index, args)
+                if self.calls.iter().filter(|&call| call == index).count() < UNFOLDINGS =>
+            {
+                let body = self.rules.helpers[*index].body.applied(args, depth(&self.path));
+                self.calls.push(*index);
+                self.expr(&body);
+                self.calls.pop();
             }
             ExprKind::Builtin(Builtin::IsPrime | Builtin::Any | Builtin::All, _) => {
                 self.atom(expr.span, 3, expr, true);
