@@ -13,7 +13,7 @@ use mexer_lang::{Budget, Evaluator, Expr, Fuel, Int, Outcome, Position, Rules, T
 use crate::formula::{formula, sum};
 
 /// The refutation stands without this, so it gets little.
-const MOST_FUEL: Fuel = Fuel::millis(20);
+const MOST_FUEL: Fuel = Fuel::millis(200);
 
 /// A refutation that gives the true value of one position, if this one does not and one is found.
 pub(crate) fn blame(

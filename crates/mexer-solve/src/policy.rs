@@ -122,7 +122,7 @@ impl Policy {
 
     /// Enough for a cheap search, and too little to keep anyone waiting.
     fn brief(&self) -> Fuel {
-        (self.total / 25).min(Fuel::millis(50) + self.total / 100)
+        (self.total / 25).min(Fuel::millis(110) + self.total / 250)
     }
 
     /// For a tactic that the goal still needs. Whoever takes a guess waits only so long for a proof.
@@ -131,7 +131,7 @@ impl Policy {
             || self.has_input && knowledge.fields.is_some()
             || self.goal == Goal::Everything && knowledge.coverage.is_some();
         let fuel = match self.accepts_guess && has_guess {
-            true => self.total / 16 * weight,
+            true => self.total / 32 * weight,
             false => Fuel::UNLIMITED,
         };
         Allowance { weight, fuel, is_final: false }

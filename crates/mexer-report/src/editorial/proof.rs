@@ -19,10 +19,10 @@ pub(super) fn write(rules: &Rules, findings: &Findings, budget: &Budget) -> Docu
     let mut proof = Proof { document, rules, theorem };
     proof.claim();
     proof.measure();
-    match (theorem.claim(), &theorem.certificate().method) {
+    match (&theorem.certificate().claim, &theorem.certificate().method) {
         (_, Method::Period(recurrence)) => proof.values_repeat(recurrence, findings),
         (Claim::Losing { drawn, .. }, _) if !rules.splits() => {
-            let game = Game::new(rules, theorem.claim(), budget);
+            let game = Game::new(rules, &theorem.certificate().claim, budget);
             proof.ends();
             proof.no_move_stays(game.as_ref());
             proof.some_move_wins(game.as_ref(), findings.strategy.as_ref(), drawn.is_some());
@@ -60,8 +60,8 @@ struct Proof<'a> {
 impl Proof<'_> {
     fn claim(&mut self) {
         self.document.heading("Claim");
-        define(&mut self.document, self.rules, self.theorem.claim());
-        self.document.say(match self.theorem.claim() {
+        define(&mut self.document, self.rules, &self.theorem.certificate().claim);
+        self.document.say(match &self.theorem.certificate().claim {
             Claim::Losing { drawn: None, .. } => {
                 "Then the player to move loses in P, and wins everywhere else."
             }
@@ -213,7 +213,7 @@ impl Proof<'_> {
 
     fn values_repeat(&mut self, recurrence: &Recurrence, findings: &Findings) {
         let Recurrence { start, period: length, shift, threshold } = *recurrence;
-        let (rules, claim) = (self.rules, self.theorem.claim());
+        let (rules, claim) = (self.rules, &self.theorem.certificate().claim);
         let n = &rules.variables[0].name;
         let values = if rules.splits() || matches!(claim, Claim::Grundy(_)) {
             "Grundy values"

@@ -7,6 +7,9 @@ use mexer_lang::{Formula, Rules};
 
 use crate::known::{Known, main_rule};
 
+/// The most letters of a formula that is shown in preference to a period.
+const READABLE_LENGTH: usize = 160;
+
 /// Which rule about positions is meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Aim {
@@ -111,7 +114,10 @@ impl Candidate {
     pub fn rank(&self) -> impl Ord + use<> {
         let length = |formula: &Formula| formula.to_string().len() + formula.defs().concat().len();
         let formula = self.theorem().and(main_rule(&self.claim).as_formula());
-        (self.doubt(), Form::of(&self.claim), formula.map(length))
+        let is_long = formula.is_some_and(|own| length(own) > READABLE_LENGTH);
+        // A long formula is often just the table of a period, which reads better as one.
+        let form = if is_long { (Form::Period, true) } else { (Form::of(&self.claim), false) };
+        (self.doubt(), form, formula.map(length))
     }
 
     /// The least is the most trusted.

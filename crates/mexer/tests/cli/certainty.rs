@@ -4,11 +4,11 @@ use serde_json::json;
 
 use crate::support::{File, corpus, mexer, mexer_with_input, repository};
 
-/// Its rule, `a % 4 == 0`, is found at once. The checker cannot read `gcd`.
-const UNPROVABLE: &str = "position a\nmove for t in 1..=3 if gcd(a, a + 1) == 1: a -= t
+/// Its rule, `a % 4 == 0`, is found at once. The checker cannot read the root.
+const UNPROVABLE: &str = "position a\nmove for t in 1..=3: a = isqrt(a * a) - t
 input many: a where a <= 10**18";
 /// Keeps short the runs that end only with the budget.
-const SHORT: [&str; 4] = ["--time", "20", "--memory", "150M"];
+const SHORT: [&str; 4] = ["--time", "6", "--memory", "150M"];
 
 fn fault(name: &str) -> String {
     repository().join(format!("corpus/faults/{name}.game")).display().to_string()
@@ -148,7 +148,7 @@ fn the_output_is_the_same_on_any_number_of_threads() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_small_address_space_is_no_crash() {
-    let script = "ulimit -v 1000000; echo 1e18 | \"$0\" judge \"$1\" --time 8";
+    let script = "ulimit -v 1000000; echo 1e18 | \"$0\" judge \"$1\" --time 4";
     let game = File::new(UNPROVABLE);
     let mut shell = std::process::Command::new("sh");
     let run = crate::support::Run::of(

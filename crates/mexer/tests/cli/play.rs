@@ -88,14 +88,18 @@ fn the_right_player_is_told_of_the_win() {
 fn the_usual_start_can_be_won() {
     for game in ["alice-brown", "grundys-game", "misere-nim", "take-1-to-k", "delete-letter"] {
         for first in ["you", "mexer"] {
-            dialogue(&[game, "--first", first], "hint\n", &["You can win"]);
+            dialogue(&[game, "--first", first, "--time", "10"], "hint\n", &["You can win"]);
         }
     }
 }
 
 #[test]
 fn the_opponent_says_when_its_rule_is_only_tested() {
-    let game = File::new("position n\nmove for t in 1..=2 if isqrt(n * n) == n: n -= t");
+    let game = File::new("position n\nmove for t in 1..=2: n = isqrt(n * n) - t");
     let pieces = ["only tested", "mexer plays"];
-    dialogue(&[game.path(), "n=10**12", "--first", "mexer"], "", &pieces);
+    dialogue(
+        &[game.path(), "n=10**12", "--first", "mexer", "--guess", "--time", "20"],
+        "",
+        &pieces,
+    );
 }

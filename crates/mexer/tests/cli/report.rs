@@ -79,7 +79,7 @@ fn an_automaton_is_drawn_and_a_period_is_tabulated() {
 
 #[test]
 fn without_a_proof_the_text_says_so() {
-    let tested = File::new("position n\nmove for t in 1..=2 if isqrt(n * n) == n: n -= t");
+    let tested = File::new("position n\nmove for t in 1..=2: n = isqrt(n * n) - t");
     let latex = mexer(&["export", tested.path(), "--to", "latex"]).ok();
     assert!(latex.contains("There is no proof") && !latex.contains("checker verified"), "{latex}");
     let unknown = mexer(&["report", "chomp3", "--time", "0.5"]);

@@ -8,7 +8,7 @@ use crate::support::{File, PROGRAM, Run, mexer};
 const TAKE: &str = "position n\nmove for i in 1..=3: n -= i\n";
 /// Its rule is found, but the root keeps it from being proved.
 const GUESSED: &str =
-    "position n\nmove for t in 1..=2 if isqrt(n * n) == n: n -= t\ninput cases: n where n <= 10**9";
+    "position n\nmove for t in 1..=2: n = isqrt(n * n) - t\ninput cases: n where n <= 10**9";
 
 fn cases(game: &File, folder: &Path, more: &[&str]) -> Run {
     mexer(&[&["cases", game.path(), "--dir", folder.to_str().unwrap()], more].concat())
@@ -139,7 +139,11 @@ fn a_case_is_not_written_through_a_link() {
 fn cases_rest_on_a_guess_only_if_asked_and_then_say_so() {
     let (game, folder) = (File::new(GUESSED), tempfile::tempdir().unwrap());
     let run = |more: &[&str]| {
-        cases(&game, folder.path(), &[&["--count", "6", "--json", "--force"], more].concat())
+        cases(
+            &game,
+            folder.path(),
+            &[&["--count", "6", "--json", "--force", "--time", "6"], more].concat(),
+        )
     };
     let guessed = run(&["--guess"]).json();
     let marked = names(folder.path()).iter().filter(|name| name.ends_with("-guess.in")).count();
@@ -159,16 +163,16 @@ fn a_program_is_not_called_wrong_on_the_strength_of_a_guess() {
     let game = File::new(GUESSED);
     let script = "read t; while read n; do \
                   [ $((n % 3)) = 0 -a $n -lt 100000000 ] && echo Second || echo First; done";
-    assert_eq!(stress_script(&game, script, &[]).json()["result"], "passed");
-    let run = stress_script(&game, script, &["--guess"]);
+    assert_eq!(stress_script(&game, script, &["--time", "6"]).json()["result"], "passed");
+    let run = stress_script(&game, script, &["--guess", "--time", "6"]);
     assert_eq!((run.code, &run.json()["result"]), (3, &"differs".into()), "{run:?}");
 }
 
 #[test]
 fn a_page_has_a_guessed_program_only_if_asked() {
     let game = File::new(GUESSED);
-    let plain = mexer(&["report", game.path()]);
+    let plain = mexer(&["report", game.path(), "--time", "6"]);
     plain.fails(0, "--guess");
     assert!(plain.stdout.contains("tested") && !plain.stdout.contains("int main"));
-    assert!(mexer(&["report", game.path(), "--guess"]).ok().contains("int main"));
+    assert!(mexer(&["report", game.path(), "--guess", "--time", "6"]).ok().contains("int main"));
 }

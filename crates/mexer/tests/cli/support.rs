@@ -9,7 +9,7 @@ use tempfile::NamedTempFile;
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_mexer");
 /// Ample even on a slow, busy machine. An easy game does not use it.
-pub const GENEROUS_SECONDS: &str = "90";
+pub const GENEROUS_SECONDS: &str = "60";
 
 #[derive(Debug)]
 pub struct Run {
