@@ -57,7 +57,9 @@ impl Env {
         let analysis = Analysis::new(&mut facts, &rules.helpers, &self.globals);
         Constraints::new(analysis, lengths).propagate(self, |this, env| {
             for (i, value) in input.params.iter().enumerate() {
-                env.globals[i] = this.range(value, env);
+                if let Some(value) = value {
+                    env.globals[i] = this.range(value, env);
+                }
             }
             if playable {
                 env.admit(rules);
@@ -111,7 +113,7 @@ impl<'a> Constraints<'a> {
         condition: Option<&'a Expr>,
         env: &mut Env,
     ) {
-        let mut values: Vec<&Expr> = input.params.iter().collect();
+        let mut values: Vec<&Expr> = input.params.iter().flatten().collect();
         let mut start = Env { globals: env.globals.clone(), ..Env::default() };
         match &input.start {
             Start::One(exprs) => {
@@ -120,7 +122,11 @@ impl<'a> Constraints<'a> {
                 start.admit(rules);
                 condition.into_iter().for_each(|all| self.assume(all, &mut start));
             }
-            Start::Split(parts) => self.bound_items(parts, &Interval::NATURAL, env),
+            Start::Split(parts) if rules.all_plain() => {
+                self.bound_items(parts, &Interval::NATURAL, env);
+            }
+            Start::Split(_) => {}
+            Start::Missing(_) => return,
         }
         for (i, (value, range)) in values.into_iter().zip(&start.globals).enumerate() {
             if let Range::Int(interval) = range {
@@ -129,7 +135,7 @@ impl<'a> Constraints<'a> {
             }
             self.bound_items(value, &range.item().int(), env);
             self.bound_length(value, &range.length(), env);
-            if rules.variables[i].kind == Kind::List
+            if rules.variables[i].kind == Kind::list()
                 && let (Some(slot), Some(&order)) =
                     (slot_of(value), self.orders.get(&Slot::Global(i)))
             {

@@ -1,6 +1,6 @@
 //! How many positions lie within given ranges.
 
-use mexer_lang::{ArithOp, Builtin, Effect, Expr, ExprKind, Kind, Rules};
+use mexer_lang::{ArithOp, Builtin, Effect, Expr, ExprKind, Kind, Rules, Type};
 
 use super::order::is_variable;
 use crate::{Interval, Range};
@@ -11,10 +11,11 @@ pub fn count_positions(rules: &Rules, ranges: &[Range], starts: u64) -> (u64, bo
     for (i, range) in (rules.param_count..).zip(ranges) {
         let (longest, values) = (range.length().high.count(), range.item().int().size());
         let count = match &rules.variables[i].kind {
-            Kind::Int => range.int().size(),
-            Kind::List => sequences(values, &range.length()),
-            Kind::Text(alphabet) => sequences(alphabet.len() as u64, &range.length()),
-            Kind::Bag => bags(values, longest),
+            Kind::Int | Kind::Signed => range.int().size(),
+            Kind::List(each) if each.ty() == Type::Int => sequences(values, &range.length()),
+            Kind::Text(Some(alphabet)) => sequences(alphabet.len() as u64, &range.length()),
+            Kind::Bag(each) if each.ty() == Type::Int => bags(values, longest),
+            _ => u64::MAX,
         };
         let pieces = match cuts(rules, i) {
             Some(Cut::Ends) => longest.saturating_add(1).saturating_mul(longest) / 2 + 1,
@@ -67,13 +68,13 @@ fn cuts(rules: &Rules, variable: usize) -> Option<Cut> {
             }
         }
     }
-    let is_sequence = rules.variables[variable].kind != Kind::Int;
+    let is_sequence = rules.variables[variable].kind.ty() != Type::Int;
     rules.moves.iter().try_fold(is_sequence.then_some(Cut::Ends)?, |widest, rule| {
         match &rule.effect {
             Effect::Split(_) => None,
             Effect::Assign(all) => {
                 all.iter().filter(|a| a.variable == variable).try_fold(widest, |widest, a| {
-                    Some(widest.max(cut(&a.value, variable).filter(|_| a.index.is_none())?))
+                    Some(widest.max(cut(&a.value, variable).filter(|_| a.path.is_empty())?))
                 })
             }
         }

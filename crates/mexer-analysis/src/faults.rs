@@ -1,6 +1,6 @@
 //! Whether the rules can fail, as by a division by zero, within given ranges.
 
-use mexer_lang::{ArithOp, Builtin, Domain, Expr, ExprKind, MoveRule, Rules, Slot};
+use mexer_lang::{ArithOp, Builtin, Clause, Domain, Expr, ExprKind, MoveRule, Rules, Slot};
 
 use super::order::domain;
 use crate::{Facts, Interval};
@@ -36,18 +36,26 @@ pub fn may_fail(rules: &Rules, facts: &Facts) -> bool {
         ExprKind::Call(_, i, _) => {
             rules.helpers[*i].body.helpers_called(&rules.helpers).contains(i)
         }
+        ExprKind::Comprehension(_, clauses) => unpacks(clauses),
         _ => false,
     };
     let everywhere =
         rules.position_where.iter().chain(rules.endings.iter().map(|ending| &ending.condition));
     everywhere
+        .chain(&rules.payoff)
         .chain(rules.helpers.iter().map(|helper| &helper.body))
         .flat_map(Expr::walk)
         .any(fallible)
         || rules.moves.iter().any(|rule| {
             let mut parts = rule.exprs().into_iter().flat_map(Expr::walk);
-            parts.any(|expr| fallible(expr) && !is_own_index(rule, expr, facts))
+            unpacks(&rule.clauses)
+                || parts.any(|expr| fallible(expr) && !is_own_index(rule, expr, facts))
         })
+}
+
+/// `for (u, v) in pairs` fails at an element of another length.
+fn unpacks(clauses: &[Clause]) -> bool {
+    clauses.iter().any(|clause| matches!(clause, Clause::For(_, Domain::Part { .. })))
 }
 
 /// Whether `expr` is `a[i]`, under `for i in 0..len(a)`.

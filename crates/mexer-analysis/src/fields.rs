@@ -71,13 +71,10 @@ impl Fields {
         for field in &self.env.fields {
             facts.hold(&field.numbers());
         }
-        let rows = input.header.iter().chain(&input.test).filter_map(|read| match read {
-            Read::Rows { count, .. } => Some(count),
-            Read::One(_) => None,
-        });
+        let rows = input.header.iter().chain(&input.test).flat_map(Read::counts);
         let tests = if let Repeat::CasesOf(count) = &input.repeat { Some(count) } else { None };
         let mut analysis = Analysis::new(facts, &rules.helpers, &self.env.globals);
-        for expr in rows.chain(tests).chain(&input.params) {
+        for expr in rows.chain(tests).chain(input.params.iter().flatten()) {
             analysis.settle(|analysis| analysis.range(expr, &self.env));
         }
     }
@@ -115,6 +112,10 @@ impl Fields {
         let mut analysis = Analysis::new(facts, &rules.helpers, &self.env.globals);
         let (own, count) = analysis.settle(|this| match &input.start {
             Start::One(exprs) => (this.ranges(exprs, &self.env), Interval::point(1)),
+            Start::Missing(_) => {
+                let kinds = rules.position_variables().iter().map(|variable| &variable.kind);
+                (kinds.map(|kind| Range::anything(&kind.ty())).collect(), Interval::point(1))
+            }
             Start::Split(parts) => {
                 let parts = this.range(parts, &self.env);
                 (parts.item().variables(rules), parts.length())

@@ -222,6 +222,10 @@ impl<'a> Analysis<'a> {
                 let args = self.ranges(args, env);
                 self.call(*helper, args)
             }
+            ExprKind::Query(_, values) => {
+                self.ranges(values, env);
+                Range::anything(&expr.ty)
+            }
         }
     }
 
@@ -270,6 +274,8 @@ impl<'a> Analysis<'a> {
                 let range = self.range(list, env);
                 (range.length(), element(&list.ty, &range))
             }
+            Domain::Let(value) => (Interval::point(1), self.range(value, env)),
+            Domain::Part { of, .. } => (Interval::point(1), element(&of.ty, &self.range(of, env))),
             Domain::Below(list) => {
                 let tops = self.range(list, env);
                 let digit = Interval::up_to(tops.item().int().magnitude());

@@ -68,10 +68,11 @@ impl Move<'_> {
         let mut changes = vec![Interval::point(0); count];
         for assignment in assignments {
             let (i, value) = (assignment.variable, &assignment.value);
-            let change = match &assignment.index {
-                None => self.variable_change(value, i),
-                Some(_) if value.ty != Type::Int => Interval::ALL,
-                Some(index) => self.change(value, &|old| match &old.kind {
+            let change = match &assignment.path[..] {
+                [] => self.variable_change(value, i),
+                [_, _, ..] => Interval::ALL,
+                [_] if value.ty != Type::Int => Interval::ALL,
+                [index] => self.change(value, &|old| match &old.kind {
                     ExprKind::Index(of, at) => is_variable(of, i) && **at == *index,
                     _ => false,
                 }),

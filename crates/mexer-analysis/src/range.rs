@@ -77,11 +77,13 @@ impl Range {
 
     /// Its values that a variable of this kind can hold.
     pub fn admitted(&self, kind: &Kind) -> Self {
-        let natural = |range: &Self| Self::Int(range.int().meet(&Interval::NATURAL));
         match kind {
-            Kind::Int => natural(self),
-            Kind::List | Kind::Bag => Self::sequence(self.length(), natural(&self.item())),
-            Kind::Text(_) => self.clone(),
+            Kind::Int => Self::Int(self.int().meet(&Interval::NATURAL)),
+            Kind::List(each) | Kind::Bag(each) => {
+                Self::sequence(self.length(), self.item().admitted(each))
+            }
+            Kind::Graph(_) => self.admitted(&Kind::List(Kind::list().into())),
+            Kind::Signed | Kind::Text(_) => self.clone(),
         }
     }
 

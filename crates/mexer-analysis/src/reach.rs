@@ -107,21 +107,24 @@ fn effect(
             for assignment in assignments {
                 let (value, old) =
                     (analysis.range(&assignment.value, env), &after[assignment.variable]);
-                after[assignment.variable] = match &assignment.index {
-                    None => value,
-                    Some(index) => {
-                        analysis.range(index, env);
-                        let item = if let Range::Int(_) = value {
-                            old.item().join(&value)
-                        } else {
-                            old.item()
-                        };
-                        Range::sequence(old.length(), item)
-                    }
-                };
+                assignment.path.iter().for_each(|index| _ = analysis.range(index, env));
+                let ty = rules.variables[assignment.variable].kind.ty();
+                after[assignment.variable] = assigned(old, &ty, assignment.path.len(), value);
             }
             (after, 1)
         }
+    }
+}
+
+/// `old`, of type `ty`, after one place `depth` indices inside it has become `value`.
+fn assigned(old: &Range, ty: &mexer_lang::Type, depth: usize, value: Range) -> Range {
+    match ty {
+        _ if depth == 0 => value,
+        mexer_lang::Type::List(each) => {
+            let item = assigned(&old.item(), each, depth - 1, value);
+            Range::sequence(old.length(), old.item().join(&item))
+        }
+        _ => Range::sequence(old.length(), old.item()),
     }
 }
 

@@ -59,20 +59,29 @@ pub fn numbers(row: &[Value]) -> impl Iterator<Item = &Int> {
     items.filter_map(Value::as_int)
 }
 
+/// The kind must be plain.
 fn column_kind(kind: &Kind) -> ColumnKind {
     match kind {
-        Kind::Int => ColumnKind::Int,
-        Kind::List => ColumnKind::List,
-        Kind::Bag => ColumnKind::Bag,
-        Kind::Text(letters) => ColumnKind::Text(letters.clone()),
+        Kind::Int | Kind::Signed => ColumnKind::Int,
+        Kind::List(_) | Kind::Graph(_) => ColumnKind::List,
+        Kind::Bag(_) => ColumnKind::Bag,
+        Kind::Text(letters) => ColumnKind::Text(letters.clone().unwrap_or_default()),
     }
 }
 
 impl<'a> Space<'a> {
     pub fn of(rules: &'a Rules, scope: Scope) -> Result<Self, Error> {
-        match scope {
-            Scope::Position => Ok(Self::positions(rules)),
-            Scope::Input => Ok(Self::tests(rules, rules.input.as_ref().map_err(Clone::clone)?)),
+        let beyond = |what: &str| Err(Error::new(format!("random tests cannot hold {what}")));
+        if let Some(variable) = rules.variables.iter().find(|variable| !variable.kind.is_plain()) {
+            return beyond(&format!("`{variable}`"));
+        } else if scope == Scope::Position {
+            return Ok(Self::positions(rules));
+        }
+        let input = rules.input.as_ref().map_err(Clone::clone)?;
+        match (&input.start, input.fields.iter().find(|field| field.ty.depth() > 1)) {
+            (Start::Missing(error), _) => Err(error.clone()),
+            (_, Some(field)) => beyond(&format!("the lists of lists in `{}`", field.name)),
+            _ => Ok(Self::tests(rules, input)),
         }
     }
 
@@ -91,7 +100,7 @@ impl<'a> Space<'a> {
         }
     }
 
-    pub fn positions(rules: &'a Rules) -> Self {
+    fn positions(rules: &'a Rules) -> Self {
         let mut space = Self::empty(rules, Scope::Position);
         let mut values = Vec::new();
         for (i, variable) in rules.variables.iter().enumerate() {
@@ -111,15 +120,16 @@ impl<'a> Space<'a> {
         space.read(input);
         let own = match &input.start {
             Start::One(exprs) => exprs.as_slice(),
-            Start::Split(_) => &[],
+            Start::Split(_) | Start::Missing(_) => &[],
         };
-        let params: Vec<_> = input.params.iter().map(|e| with_globals(e, &input.params)).collect();
+        let given: Vec<Expr> = input.params.iter().flatten().cloned().collect();
+        let params: Vec<_> = given.iter().map(|e| with_globals(e, &given)).collect();
         let values: Vec<_> =
             params.iter().cloned().chain(own.iter().map(|e| with_globals(e, &params))).collect();
         let mut implied = naturals(&values);
         let sorted = rules.variables.iter().zip(&values).map(|(variable, value)| {
             let call = ExprKind::Builtin(Builtin::Sorted, vec![value.clone()]);
-            if variable.kind == Kind::Bag {
+            if variable.kind == Kind::bag() {
                 Expr::new(call, value.ty.clone())
             } else {
                 value.clone()
@@ -133,7 +143,7 @@ impl<'a> Space<'a> {
             Start::One(_) if own.iter().all(is_cheap) => {
                 space.require(&rules.position_where, &sorted);
             }
-            Start::One(_) => {}
+            Start::One(_) | Start::Missing(_) => {}
         }
         (space.implied, space.globals) = (implied, sorted);
         space.infer_bounds();
@@ -163,7 +173,7 @@ impl<'a> Space<'a> {
                 (Type::Int, _) => ColumnKind::Int,
                 _ => ColumnKind::List,
             };
-            let is_param = input.params.iter().any(|param| column_of(param) == Some(i));
+            let is_param = input.params.iter().flatten().any(|param| column_of(param) == Some(i));
             self.columns.push(Column { name: field.name.to_string(), kind, is_param });
         }
         for read in input.header.iter().chain(&input.test) {

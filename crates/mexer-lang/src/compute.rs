@@ -72,7 +72,8 @@ impl Meter<'_> {
         self.spend_on(length)?;
         match (a, b) {
             (Value::List(a), Value::List(b)) => {
-                Ok(Value::List(a.iter().chain(b.iter()).cloned().collect()))
+                let both = Value::List(a.iter().chain(b.iter()).cloned().collect());
+                self.spend_on_rows(&both, span).map(|()| both)
             }
             (Value::Text(a), Value::Text(b)) => {
                 Ok(Value::Text(a.iter().chain(b.iter()).copied().collect()))
@@ -114,6 +115,7 @@ impl Meter<'_> {
     ) -> Eval<bool> {
         if let Some(length) = a.length() {
             self.spend_on(length)?;
+            self.spend_on_rows(a, span)?;
         }
         Ok(match op {
             CompareOp::Eq => a == b,
@@ -154,7 +156,7 @@ impl Meter<'_> {
                 _ => self.searched = Some((items.clone(), None)),
             }
         }
-        self.spend_on(items.len())?;
+        self.spend_on(within.size())?;
         Ok(items.iter().filter(|other| *other == item).count())
     }
 }

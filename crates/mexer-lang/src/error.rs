@@ -75,6 +75,10 @@ impl Error {
         &self.0.message
     }
 
+    pub(crate) fn span(&self) -> Option<Span> {
+        self.0.span
+    }
+
     /// The line, counted from 1.
     pub fn line(&self) -> Option<usize> {
         let before = self.0.source.as_ref()?.text.get(..self.0.span?.bytes().start)?;

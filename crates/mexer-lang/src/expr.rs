@@ -1,6 +1,6 @@
 //! Typed expressions, with every name resolved.
 
-use crate::{ArithOp, Builtin, CompareOp, Name, Span, Type, Value};
+use crate::{ArithOp, Builtin, CompareOp, Name, Query, Span, Type, Value};
 
 /// Where the value of a name is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -55,7 +55,7 @@ pub enum ExprKind {
     Slice(Box<Expr>, Option<Box<Expr>>, Option<Box<Expr>>),
     /// `[a, b]`.
     List(Vec<Expr>),
-    /// `(a, b)`, whose value is a [`Value::List`].
+    /// `(a, b)` as a part of a `split`, whose value is a [`Value::List`].
     Tuple(Vec<Expr>),
     /// `[element for ...]`. Every element is evaluated, even under `any` or `all`.
     Comprehension(Box<Expr>, Vec<Clause>),
@@ -64,6 +64,9 @@ pub enum ExprKind {
     /// A call of the helper at this index in the `helpers` of the rules or the formula that the
     /// expression belongs to. All arguments are evaluated first.
     Call(Name, usize, Vec<Expr>),
+    /// A question about the position with these values of all the variables, before its bags are
+    /// sorted; without values, about the start. Only a [`Print`](crate::Print) has one.
+    Query(Query, Vec<Expr>),
 }
 
 /// A step of a move or a comprehension. Later steps run inside earlier ones.
@@ -91,6 +94,18 @@ pub enum Domain {
     Each(Expr),
     /// `below(a)`.
     Below(Expr),
+    /// `let`: the one value of the expression.
+    Let(Expr),
+    /// One name of `for (u, v) in pairs`. That binds the whole pair, under the name `(u, v)`, and
+    /// then each name to its one value. It is an error unless the whole has `count` elements.
+    Part {
+        /// The local that holds the whole.
+        of: Expr,
+        /// Which element.
+        index: usize,
+        /// How many names there are.
+        count: usize,
+    },
 }
 
 /// A `def`, for one choice of argument types: a `def` called with others has further entries.
@@ -138,6 +153,7 @@ macro_rules! operands {
             ExprKind::List(items)
             | ExprKind::Tuple(items)
             | ExprKind::Builtin(_, items)
+            | ExprKind::Query(_, items)
             | ExprKind::Call(_, _, items) => items.$iter().collect(),
             ExprKind::Comprehension(element, clauses) => {
                 clauses.$iter().flat_map(Clause::$exprs).chain([$($borrow)+ **element]).collect()
@@ -219,6 +235,16 @@ impl Expr {
 }
 
 impl Clause {
+    /// The names that take apart the local bound just before `later`, if there are any.
+    pub(crate) fn parts(later: &[Self]) -> &[Self] {
+        match later {
+            [Self::For(_, Domain::Part { index: 0, count, .. }), ..] => {
+                later.get(..*count).unwrap_or(&[])
+            }
+            _ => &[],
+        }
+    }
+
     /// The name of the local that it binds, if it binds one.
     pub fn binder(&self) -> Option<&Name> {
         if let Self::For(name, _) = self { Some(name) } else { None }
@@ -228,7 +254,9 @@ impl Clause {
     pub fn exprs(&self) -> Vec<&Expr> {
         match self {
             Self::For(_, Domain::Range { from, to, .. }) => vec![from, to],
-            Self::For(_, Domain::Each(e) | Domain::Below(e)) | Self::If(e) => vec![e],
+            Self::For(_, Domain::Each(e) | Domain::Below(e) | Domain::Let(e))
+            | Self::For(_, Domain::Part { of: e, .. })
+            | Self::If(e) => vec![e],
         }
     }
 
@@ -236,7 +264,9 @@ impl Clause {
     pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
         match self {
             Self::For(_, Domain::Range { from, to, .. }) => vec![from, to],
-            Self::For(_, Domain::Each(e) | Domain::Below(e)) | Self::If(e) => vec![e],
+            Self::For(_, Domain::Each(e) | Domain::Below(e) | Domain::Let(e))
+            | Self::For(_, Domain::Part { of: e, .. })
+            | Self::If(e) => vec![e],
         }
     }
 }

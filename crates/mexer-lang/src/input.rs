@@ -1,6 +1,6 @@
 //! The judge's format: what a test holds, and the game that it starts.
 
-use crate::{Expr, Name, Type};
+use crate::{Clause, Error, Expr, Name, Shape, Type};
 
 /// The `input` and `start` lines. Their expressions read [`Slot::Field`](crate::Slot::Field)s
 /// and params. The values of one test are a slice with one entry for each of `fields`.
@@ -17,10 +17,21 @@ pub struct Input {
     /// The problem's constraints.
     pub constraint: Option<Expr>,
     /// The value of each param, before a bag is sorted. One that is not simply a field reads only
-    /// params that are.
-    pub params: Vec<Expr>,
+    /// params that are. One has none only with [`Start::Missing`], and then nothing reads it.
+    pub params: Vec<Option<Expr>>,
     /// The game to be played.
     pub start: Start,
+    /// The `print` lines. If there are any, they are the answer, and not the winner.
+    pub prints: Vec<Print>,
+}
+
+/// A `print` line. It writes its items once for each choice of its clauses.
+#[derive(Clone, Debug)]
+pub struct Print {
+    /// Its `for`, `if` and `let` parts, which bind the first [`Slot::Local`](crate::Slot)s.
+    pub clauses: Vec<Clause>,
+    /// What a line holds. Only these and the clauses have [`Query`](crate::ExprKind::Query)s.
+    pub items: Vec<Expr>,
 }
 
 /// A named part of the input.
@@ -28,7 +39,7 @@ pub struct Input {
 pub struct Field {
     /// Its name.
     pub name: Name,
-    /// An integer, a text, or a list of either.
+    /// An integer or a text, inside any number of lists.
     pub ty: Type,
 }
 
@@ -44,6 +55,76 @@ pub enum Read {
         /// The number of rows, from earlier fields alone.
         count: Expr,
     },
+    /// Lists of lists of tokens: `a[h][w]`, `a[n][]`.
+    Grid {
+        /// The index of the field.
+        field: usize,
+        /// The length at each depth, outermost first. There are two or more.
+        sizes: Vec<Size>,
+    },
+    /// `g = edges(n, m)`, `(g, w) = edges(n, m)`, `t = parents(n)` or `t = forest(n)`.
+    Graph {
+        /// The index of the field, whose lists ascend.
+        field: usize,
+        /// The fields that receive the tokens after each edge, in lists like the graph's.
+        labels: Vec<usize>,
+        /// What the graph must be.
+        shape: Shape,
+        /// `n`, from earlier fields alone.
+        vertices: Expr,
+        /// How the edges are given.
+        arcs: Arcs,
+    },
+}
+
+/// The lengths of the lists at one depth of a [`Read::Grid`], from earlier fields alone.
+#[derive(Clone, Debug)]
+pub enum Size {
+    /// `[w]`: one for all.
+    Same(Expr),
+    /// `[k]`, where `k` is a list: row `i` has `k[i]` elements.
+    Listed(Expr),
+    /// `[]`: each row begins with its length.
+    Leading,
+}
+
+/// How a [`Read::Graph`] gives its edges.
+#[derive(Clone, Debug)]
+pub enum Arcs {
+    /// This many pairs of vertices, numbered from 1.
+    Edges(Expr),
+    /// The parents of vertices 2 to `n`, numbered from 1.
+    Parents,
+    /// The parents of vertices 1 to `n`, with 0 for a root. The graph keeps these numbers, so it
+    /// has `n + 1` vertices, and the roots hang on vertex 0.
+    Forest,
+}
+
+impl Read {
+    /// The expressions that say how much it reads.
+    pub fn counts(&self) -> Vec<&Expr> {
+        match self {
+            Self::One(_) => Vec::new(),
+            Self::Rows { count, .. } => vec![count],
+            Self::Grid { sizes, .. } => (sizes.iter())
+                .filter_map(|size| match size {
+                    Size::Same(count) | Size::Listed(count) => Some(count),
+                    Size::Leading => None,
+                })
+                .collect(),
+            Self::Graph { vertices, arcs: Arcs::Edges(edges), .. } => vec![vertices, edges],
+            Self::Graph { vertices, .. } => vec![vertices],
+        }
+    }
+
+    /// The indices of the fields that it fills.
+    pub fn fields(&self) -> Vec<usize> {
+        match self {
+            Self::One(field) | Self::Grid { field, .. } => vec![*field],
+            Self::Rows { columns, .. } => columns.clone(),
+            Self::Graph { field, labels, .. } => [&[*field], &labels[..]].concat(),
+        }
+    }
 }
 
 /// How the tests of one file are counted.
@@ -68,4 +149,6 @@ pub enum Start {
     One(Vec<Expr>),
     /// A sum, as in [`Effect::Split`](crate::Effect::Split).
     Split(Expr),
+    /// There is none, for this reason: some variable gets its value only in the queries of `print`.
+    Missing(Error),
 }

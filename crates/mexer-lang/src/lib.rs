@@ -19,14 +19,16 @@
 mod int;
 pub mod limits;
 mod operator;
-mod outcome;
 mod source;
 mod ty;
 
 mod error;
+mod outcome;
 mod period;
 mod primes;
 mod value;
+
+mod graph;
 
 mod kind;
 mod meter;
@@ -53,15 +55,16 @@ pub mod toolkit;
 
 pub use builtin::Builtin;
 pub use error::{Error, EvalError, check_encoding};
-pub use eval::{Evaluator, Illegal, Move, Turn};
+pub use eval::{Evaluator, Illegal, Move, Solver, Turn};
 pub use expr::{Clause, Domain, Expr, ExprKind, Helper, Slot};
 pub use formula::{Formula, Scope};
-pub use input::{Field, Input, Read, Repeat, Start};
+pub use graph::{Shape, cycle};
+pub use input::{Arcs, Field, Input, Print, Read, Repeat, Size, Start};
 pub use int::Int;
 pub use kind::{Kind, Variable};
 pub use mexer_budget::{Budget, Exhausted, Fuel};
 pub use operator::{ArithOp, CompareOp};
-pub use outcome::Outcome;
+pub use outcome::{Outcome, Query};
 pub use period::{Nimber, Period, Periodic};
 pub use read::constant;
 pub use rules::{Assignment, Effect, Ending, MoveRule, Rules, Words};

@@ -10,6 +10,10 @@ pub const EXPRESSION_HEIGHT: usize = 1_000;
 pub const INTEGER_BITS: u64 = 1 << 20;
 /// The most elements of a list, or letters of a text.
 pub const LENGTH: usize = 5_000_000;
+/// The most elements of a list of lists, counted at every depth.
+pub const SIZE: usize = 4 * LENGTH;
+/// How deep an expression may nest lists.
+pub const LIST_DEPTH: usize = 16;
 /// How many calls of helpers may be open at once.
 pub const CALL_DEPTH: usize = 20_000;
 /// How many times in a row a helper may end by calling a helper.

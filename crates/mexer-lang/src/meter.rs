@@ -14,6 +14,9 @@ const FUEL_PER_STEP: Fuel = Fuel(50);
 /// The long list that was searched last, and its counts once it has been searched twice.
 type Searched = (Arc<[Value]>, Option<BTreeMap<Value, usize>>);
 
+/// A graph, and a number for each of its vertices.
+pub(crate) type Known = (Arc<[Value]>, Arc<[usize]>);
+
 /// Counts steps: a round of a loop, a call, or a few elements or digits handled at once.
 /// It also keeps what saves steps.
 pub(crate) struct Meter<'a> {
@@ -24,6 +27,10 @@ pub(crate) struct Meter<'a> {
     next_check: u64,
     limit: u64,
     pub searched: Option<Searched>,
+    /// The distances from the vertex that was searched from last.
+    pub distances: Option<(usize, Known)>,
+    /// The parents in the tree that was asked about last.
+    pub parents: Option<Known>,
 }
 
 impl<'a> Meter<'a> {
@@ -35,6 +42,8 @@ impl<'a> Meter<'a> {
             next_check: STEPS_PER_CHECK,
             limit: u64::MAX,
             searched: None,
+            distances: None,
+            parents: None,
         }
     }
 
@@ -47,6 +56,15 @@ impl<'a> Meter<'a> {
     /// Pays for handling `length` elements at once.
     pub fn spend_on(&mut self, length: usize) -> Eval<()> {
         Ok(self.spend(length as u64 / 8)?)
+    }
+
+    /// Pays for the inner lists of `value`, if it has any. Lists share their parts, so without the
+    /// limit a few steps could make one that takes years to compare.
+    pub fn spend_on_rows(&mut self, value: &Value, span: Span) -> Eval<()> {
+        let Some([Value::List(_), ..]) = value.as_list() else { return Ok(()) };
+        let size = value.size();
+        check_size(size, span)?;
+        self.spend_on(size)
     }
 
     pub fn allow(&mut self, steps: u64) {
@@ -100,4 +118,11 @@ pub(crate) fn check_length(length: usize, span: Span) -> Eval<()> {
         span,
         format!("this list or text is longer than the limit of {}", limits::LENGTH),
     ))
+}
+
+pub(crate) fn check_size(size: usize, span: Span) -> Eval<()> {
+    if size <= limits::SIZE {
+        return Ok(());
+    }
+    Err(past_limit(span, format!("these lists hold more than the limit of {}", limits::SIZE)))
 }

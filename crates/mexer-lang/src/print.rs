@@ -5,7 +5,10 @@ use std::fmt::{self, Display, Formatter};
 use crate::limits::with_stack;
 use crate::operator::Precedence;
 use crate::value::commas;
-use crate::{ArithOp, Assignment, Clause, Domain, Effect, Expr, ExprKind, Helper, MoveRule, Rules};
+use crate::{
+    ArithOp, Assignment, Builtin, Clause, Domain, Effect, Ending, Expr, ExprKind, Helper, MoveRule,
+    Rules,
+};
 use crate::{Slot, Value};
 
 fn precedence(expr: &Expr) -> Precedence {
@@ -17,6 +20,7 @@ fn precedence(expr: &Expr) -> Precedence {
         ExprKind::Compare(..) => Precedence::Compare,
         ExprKind::Arith(op, ..) => op.precedence(),
         ExprKind::Concat(..) => Precedence::Sum,
+        ExprKind::Builtin(Builtin::Repeat, _) => Precedence::Product,
         ExprKind::Neg(_) => Precedence::Neg,
         ExprKind::Const(Value::Int(n)) if n.is_negative() => Precedence::Neg,
         _ => Precedence::Atom,
@@ -83,6 +87,10 @@ impl Display for Expr {
             ExprKind::List(items) => write!(f, "[{}]", commas(items)),
             ExprKind::Tuple(items) => write!(f, "({})", commas(items)),
             ExprKind::Comprehension(element, steps) => write!(f, "[{element}{}]", clauses(steps)),
+            ExprKind::Builtin(Builtin::Repeat, args) if let [a, n] = &args[..] => {
+                arithmetic(f, ArithOp::Mul, a, n)
+            }
+            ExprKind::Query(query, values) => write!(f, "{}({})", query.name(), commas(values)),
             ExprKind::Builtin(builtin, args) => write!(f, "{}({})", builtin.name(), commas(args)),
             ExprKind::Call(name, _, args) => write!(f, "{name}({})", commas(args)),
         })
@@ -97,6 +105,8 @@ impl Display for Domain {
             Self::Range { from, to, inclusive: false } => write!(f, "{}..{}", end(from), end(to)),
             Self::Each(list) => f.write_str(&end(list)),
             Self::Below(list) => write!(f, "below({list})"),
+            Self::Let(value) => write!(f, "[{value}]"),
+            Self::Part { of, index, .. } => write!(f, "[{of}[{index}]]"),
         }
     }
 }
@@ -105,10 +115,17 @@ impl Display for Domain {
 fn clauses(all: &[Clause]) -> String {
     let text = |(i, clause): (usize, &Clause)| match clause {
         Clause::If(condition) => format!(" if {}", above(Precedence::If, condition)),
-        Clause::For(name, domain) if matches!(all[..i].last(), Some(Clause::For(..))) => {
-            format!(", {name} in {domain}")
+        Clause::For(name, Domain::Let(value)) => {
+            format!(" let {name} = {}", above(Precedence::If, value))
         }
-        Clause::For(name, domain) => format!(" for {name} in {domain}"),
+        // The whole has their names.
+        Clause::For(_, Domain::Part { .. }) => String::new(),
+        Clause::For(name, domain) => match all[..i].last() {
+            None | Some(Clause::If(_) | Clause::For(_, Domain::Let(_))) => {
+                format!(" for {name} in {domain}")
+            }
+            Some(Clause::For(..)) => format!(", {name} in {domain}"),
+        },
     };
     all.iter().enumerate().map(text).collect()
 }
@@ -129,7 +146,9 @@ impl Rules {
     /// A move's line, in canonical form.
     pub fn show_move(&self, rule: &MoveRule) -> String {
         let name = rule.name.as_ref().map_or(String::new(), |name| format!(" {name}"));
-        format!("move{name}{}: {}", clauses(&rule.clauses), self.show_effect(&rule.effect))
+        let effect = Some(self.show_effect(&rule.effect)).filter(|effect| !effect.is_empty());
+        let items = effect.into_iter().chain(rule.gain.iter().map(|gain| format!("gain {gain}")));
+        format!("move{name}{}: {}", clauses(&rule.clauses), commas(items))
     }
 
     /// An effect, in canonical form.
@@ -142,14 +161,17 @@ impl Rules {
         }
     }
 
-    fn show_assignment(&self, Assignment { variable, index, value }: &Assignment) -> String {
-        let name = &self.variables[*variable].name;
-        let place = index.as_ref().map_or(name.to_string(), |i| format!("{name}[{i}]"));
-        let is_variable =
-            |e: &Expr| matches!(e.kind, ExprKind::Var(_, slot) if slot == Slot::Global(*variable));
-        let is_place = |e: &Expr| match (&e.kind, index) {
-            (ExprKind::Index(a, i), Some(index)) => is_variable(a) && **i == *index,
-            _ => index.is_none() && is_variable(e),
+    fn show_assignment(&self, Assignment { variable, path, value }: &Assignment) -> String {
+        let name = self.variables[*variable].name.to_string();
+        let place = path.iter().fold(name, |place, index| format!("{place}[{index}]"));
+        let is_place = |e: &Expr| {
+            let root = path.iter().rev().try_fold(e, |e, index| match &e.kind {
+                ExprKind::Index(of, at) if **at == *index => Some(&**of),
+                _ => None,
+            });
+            root.is_some_and(
+                |e| matches!(e.kind, ExprKind::Var(_, Slot::Global(i)) if i == *variable),
+            )
         };
         match &value.kind {
             ExprKind::Arith(op, old, by) if is_place(old) => {
@@ -176,11 +198,16 @@ impl Display for Rules {
         )?;
         let called = self.exprs().flat_map(|expr| expr.helpers_called(&self.helpers));
         let own = called.map(|i| &self.helpers[i]).filter(|helper| !helper.is_prelude());
-        let defs: std::collections::BTreeSet<_> = own.map(Helper::to_string).collect();
-        defs.iter().try_for_each(|def| writeln!(f, "{def}"))?;
-        self.endings
-            .iter()
-            .try_for_each(|end| writeln!(f, "{} if {}", end.outcome, end.condition))?;
+        let mut defs: Vec<_> = own.map(|helper| (helper.to_string(), &helper.name)).collect();
+        // A helper may have tuples under `split` and lists elsewhere. The tuples sort first.
+        defs.sort();
+        defs.dedup_by_key(|def| def.1);
+        defs.iter().try_for_each(|def| writeln!(f, "{}", def.0))?;
+        for Ending { outcome, condition } in &self.endings {
+            let word = if self.is_scoring() { "end".into() } else { outcome.to_string() };
+            writeln!(f, "{word} if {condition}")?;
+        }
+        self.payoff.iter().try_for_each(|payoff| writeln!(f, "payoff {payoff}"))?;
         self.moves.iter().try_for_each(|rule| writeln!(f, "{}", self.show_move(rule)))?;
         if self.misere { writeln!(f, "misere") } else { Ok(()) }
     }

@@ -15,9 +15,19 @@ impl Rules {
     pub fn parse_named(name: &str, text: &str) -> Result<Self, Error> {
         let text = crate::decode(text.as_bytes()).into_owned();
         let source = [Arc::new(Source { name: name.into(), text })];
-        syntax::parse_file(&source[0].text)
-            .and_then(|file| check::rules(source[0].clone(), Arc::new(file), Vec::new()))
-            .map_err(|error| error.within(&source))
+        let read = || {
+            let file = syntax::parse_file(&source[0].text)?;
+            let checked = |names_turn| {
+                let file = Arc::new(file.clone().desugared(names_turn)?);
+                check::rules(source[0].clone(), file, Vec::new())
+            };
+            // Only the checker knows whether some `turn` is no field, argument or `for` variable.
+            checked(None).or_else(|error| match check::misses_turn(&error) {
+                true => checked(error.span()),
+                false => Err(error),
+            })
+        };
+        read().map_err(|error| error.within(&source))
     }
 
     /// The same game with the param `name` fixed, so that it is no longer a variable. The value

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::source::Source;
 use crate::value::commas;
-use crate::{Clause, Error, Expr, Formula, Helper, Input, Kind, Name, Outcome, Span, Value};
+use crate::{
+    Clause, Domain, Error, Expr, Formula, Helper, Input, Kind, Name, Outcome, Span, Value,
+};
 use crate::{Variable, syntax};
 
 /// A `move` line.
@@ -12,29 +14,43 @@ use crate::{Variable, syntax};
 pub struct MoveRule {
     /// Its name, if it has one.
     pub name: Option<Name>,
-    /// Its `for` and `if` parts. The `for` variables are the first [`Slot::Local`](crate::Slot)s.
+    /// Its `for`, `if` and `let` parts. The names that they bind are the first [`Slot::Local`](crate::Slot)s.
     pub clauses: Vec<Clause>,
     /// What it does.
     pub effect: Effect,
+    /// The mover's points, evaluated after the effect's expressions and like them.
+    pub gain: Option<Expr>,
     /// Where it was written.
     pub span: Span,
 }
 
 impl MoveRule {
-    /// The names of its `for` variables, in order.
+    /// The names of all its locals, in order.
     pub fn choices(&self) -> impl Iterator<Item = &Name> {
         self.clauses.iter().filter_map(Clause::binder)
     }
 
-    /// Every expression in its clauses and its effect.
+    /// The locals that a player chooses: not a `let`, nor the whole that `for (u, v)` takes apart.
+    pub fn chosen(&self) -> Vec<usize> {
+        let binders =
+            self.clauses.iter().enumerate().filter(|(_, clause)| clause.binder().is_some());
+        let is_chosen = |(at, clause): (usize, &Clause)| {
+            !matches!(clause, Clause::For(_, Domain::Let(_)))
+                && Clause::parts(&self.clauses[at + 1..]).is_empty()
+        };
+        binders.enumerate().filter(|(_, binder)| is_chosen(*binder)).map(|(i, _)| i).collect()
+    }
+
+    /// Every expression in its clauses, its effect and its gain.
     pub fn exprs(&self) -> Vec<&Expr> {
         let mut all: Vec<_> = self.clauses.iter().flat_map(Clause::exprs).collect();
         match &self.effect {
             Effect::Assign(list) => {
-                all.extend(list.iter().flat_map(|a| a.index.iter().chain([&a.value])))
+                all.extend(list.iter().flat_map(|a| a.path.iter().chain([&a.value])))
             }
             Effect::Split(parts) => all.push(parts),
         }
+        all.extend(&self.gain);
         all
     }
 }
@@ -42,29 +58,40 @@ impl MoveRule {
 /// What a move does. It is not available unless every result is a position.
 #[derive(Clone, Debug)]
 pub enum Effect {
-    /// Assignments that happen at once. A variable has one whole, or any number with an index;
-    /// two equal indices are a run-time error.
+    /// Assignments that happen at once. A variable has one whole, or any number with a path;
+    /// two places that overlap are a run-time error.
     Assign(Vec<Assignment>),
     /// A list with one element for each part. With one variable after the params, the element is
     /// its value; with more, it is a tuple of their values.
     Split(Expr),
 }
 
-/// `x = value` or `a[index] = value`. `x -= e` is kept as `x = x - e`.
+impl Effect {
+    /// Whether it may change the position variable at this index.
+    pub fn changes(&self, variable: usize) -> bool {
+        match self {
+            Self::Assign(all) => all.iter().any(|assignment| assignment.variable == variable),
+            Self::Split(_) => true,
+        }
+    }
+}
+
+/// `x = value`, `a[i] = value` or `g[i][j] = value`. `x -= e` is kept as `x = x - e`.
 #[derive(Clone, Debug)]
 pub struct Assignment {
     /// An index into [`Rules::variables`], never a param's.
     pub variable: usize,
-    /// Which element or letter, if not the whole variable.
-    pub index: Option<Expr>,
+    /// The indices that lead to the element or letter; none for the whole variable.
+    pub path: Vec<Expr>,
     /// The new value, read from the position before the move.
     pub value: Expr,
 }
 
-/// A `lose if`, `win if` or `draw if` line.
+/// A `lose if`, `win if`, `draw if` or `end if` line.
 #[derive(Clone, Debug)]
 pub struct Ending {
-    /// The result for the player to move.
+    /// The result for the player to move. In a scoring game it is `Draw` and means nothing: the
+    /// sign of [`Rules::payoff`] decides.
     pub outcome: Outcome,
     /// Where the game is over.
     pub condition: Expr,
@@ -87,6 +114,9 @@ impl Words {
 }
 
 /// A game. It prints as canonical text without comments, claims or the judge's format.
+///
+/// Every move hands over to the other player, and the same rules hold for both: `first`, `second`,
+/// `final` and `again` have become ordinary variables, guards and assignments.
 #[derive(Clone, Debug)]
 pub struct Rules {
     /// The params that are not fixed, then the variables of the position.
@@ -107,10 +137,20 @@ pub struct Rules {
     pub endings: Vec<Ending>,
     /// Whether a player who cannot move wins.
     pub misere: bool,
+    /// The points of the player to move, when a scoring game is over. Without it they are 0.
+    pub payoff: Option<Expr>,
+    /// The index of the variable `turn`, if the language added it. Where it is 1, the player to
+    /// move is the judge's second player.
+    pub turn: Option<usize>,
+    /// The index of the variable that `again` added. Where it is 1, no ending matches, and the only
+    /// move is the last of `moves`, a pass that stands for no move of the real game.
+    pub passing: Option<usize>,
     /// `claim losing:`.
     pub losing_claim: Option<Formula>,
     /// `claim grundy:`.
     pub grundy_claim: Option<Formula>,
+    /// `claim value:`.
+    pub value_claim: Option<Formula>,
     /// The judge's format, or why there is none.
     pub input: Result<Input, Error>,
     /// What the judge prints.
@@ -130,9 +170,32 @@ impl Rules {
         &self.variables[self.param_count..]
     }
 
-    /// Whether every variable is an integer.
+    /// Whether every variable is an integer, 0 or more.
     pub fn all_ints(&self) -> bool {
         self.variables.iter().all(|variable| variable.kind == Kind::Int)
+    }
+
+    /// Whether every variable is of a [plain](Kind::is_plain) kind.
+    pub fn all_plain(&self) -> bool {
+        self.variables.iter().all(|variable| variable.kind.is_plain())
+    }
+
+    /// Whether play is for points. Then outcomes follow from values, and not from who moves last.
+    pub fn is_scoring(&self) -> bool {
+        self.payoff.is_some() || self.moves.iter().any(|rule| rule.gain.is_some())
+    }
+
+    /// Whether the judge's answer is given by `print` lines, and is not the winner.
+    pub fn prints(&self) -> bool {
+        !self.file.prints.is_empty()
+    }
+
+    /// The outcome for the judge's first player, given that for the player to move at `position`.
+    pub fn for_first_player(&self, position: &[Value], outcome: Outcome) -> Outcome {
+        match self.turn.and_then(|turn| position.get(turn)?.as_i64()) {
+            Some(1) => outcome.opposite(),
+            _ => outcome,
+        }
     }
 
     /// Whether some move is a `split`.
@@ -140,34 +203,32 @@ impl Rules {
         self.moves.iter().any(|rule| matches!(rule.effect, Effect::Split(_)))
     }
 
-    /// Whether there is no `misere`, `win if` or `draw if`. Grundy values then exist wherever
+    /// Whether there is no score, `misere`, `win if` or `draw if`. Grundy values then exist wherever
     /// every play ends.
     pub fn normal_play(&self) -> bool {
-        !self.misere && self.endings.iter().all(|ending| ending.outcome == Outcome::Lose)
+        !self.misere
+            && !self.is_scoring()
+            && self.endings.iter().all(|ending| ending.outcome == Outcome::Lose)
     }
 
-    /// The outcome of a position that has no move and matches no ending.
+    /// The outcome of a position that has no move and matches no ending, unless it is a scoring
+    /// game.
     pub fn stuck(&self) -> Outcome {
         if self.misere { Outcome::Win } else { Outcome::Lose }
     }
 
-    /// Every expression of the `where`s, the endings and the moves, without helpers' bodies.
+    /// Every expression of the `where`s, the endings, the moves and the payoff, without helpers' bodies.
     pub fn exprs(&self) -> impl Iterator<Item = &Expr> {
         (self.param_where.iter().chain(&self.position_where))
             .chain(self.endings.iter().map(|ending| &ending.condition))
             .chain(self.moves.iter().flat_map(MoveRule::exprs))
+            .chain(&self.payoff)
     }
 
     /// `wanted`, or else `wanted2`, `wanted3` and so on: the first that names no variable, field
     /// or helper.
     pub fn fresh_name(&self, wanted: &str) -> String {
-        let mut name = wanted.to_owned();
-        let mut number = 1;
-        while self.file.declares(&name) {
-            number += 1;
-            name = format!("{wanted}{number}");
-        }
-        name
+        self.file.fresh_name(wanted)
     }
 
     /// A position in words, such as `x = 8, y = 23`.

@@ -11,7 +11,7 @@ pub enum Type {
     Bool,
     /// A string.
     Text,
-    /// A list. Only under `split` can its elements be lists or tuples.
+    /// A list. Only under `split` can its elements be tuples.
     List(Box<Type>),
     /// The variables of one part of a `split`.
     Tuple(Vec<Type>),
@@ -32,6 +32,20 @@ impl Type {
             Self::Text | Self::Never => Some(self.clone()),
             _ => None,
         }
+    }
+
+    /// How many lists and tuples are around its innermost values.
+    pub fn depth(&self) -> usize {
+        match self {
+            Self::List(element) => 1 + element.depth(),
+            Self::Tuple(items) => 1 + items.iter().map(Self::depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+
+    /// The type inside all its lists.
+    pub fn innermost(&self) -> &Self {
+        if let Self::List(element) = self { element.innermost() } else { self }
     }
 
     /// The least type that holds the values of both.
@@ -65,7 +79,11 @@ impl fmt::Display for Type {
                 Self::Bool => "a list of truth values",
                 Self::Text => "a list of texts",
                 Self::Tuple(_) => "a list of tuples",
-                Self::List(_) => "a list of lists",
+                Self::List(_) => match element.innermost() {
+                    Self::Int if element.depth() == 1 => "a list of lists of integers",
+                    Self::Text if element.depth() == 1 => "a list of lists of texts",
+                    _ => "a list of lists",
+                },
                 Self::Never => "a list",
             },
         })

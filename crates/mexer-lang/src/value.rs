@@ -84,13 +84,32 @@ impl Value {
         }
     }
 
-    /// Its type. An empty list counts as a list of integers.
+    /// The number of elements of a list, and of the lists inside it; otherwise 0.
+    pub fn size(&self) -> usize {
+        match self.as_list() {
+            Some(rows @ [Self::List(_), ..]) => rows.iter().map(|row| 1 + row.size()).sum(),
+            items => items.map_or(0, <[Self]>::len),
+        }
+    }
+
+    /// Its type. An empty list counts as a list of integers, unless one beside it says otherwise.
     pub fn ty(&self) -> Type {
-        match self {
-            Self::Int(_) => Type::Int,
-            Self::Bool(_) => Type::Bool,
-            Self::Text(_) => Type::Text,
-            Self::List(items) => Type::list(items.first().map_or(Type::Int, Self::ty)),
+        fn least(value: &Value) -> Type {
+            match value {
+                Value::Int(_) => Type::Int,
+                Value::Bool(_) => Type::Bool,
+                Value::Text(_) => Type::Text,
+                Value::List(items) => {
+                    let count = if let [Value::List(_), ..] = **items { items.len() } else { 1 };
+                    let types = items.iter().take(count).map(least);
+                    Type::list(types.fold(Type::Never, |all, ty| all.join(&ty).unwrap_or(all)))
+                }
+            }
+        }
+        let ty = least(self);
+        match ty.innermost() {
+            Type::Never => (0..ty.depth()).fold(Type::Int, |ty, _| Type::list(ty)),
+            _ => ty,
         }
     }
 }

@@ -125,7 +125,7 @@ impl Repair<'_, '_> {
                 let items = self.value(unsorted(list))?;
                 (items.length()?, Box::new(move |i| items.get(i)), column_of(unsorted(list)))
             }
-            Domain::Below(_) => return None,
+            Domain::Below(_) | Domain::Let(_) | Domain::Part { .. } => return None,
         };
         for i in 0..count {
             if i % 1024 == 1023 {

@@ -1,7 +1,7 @@
 //! One call of a built-in function: its arguments, and the evaluations too long for the table.
 
 use crate::compute::place;
-use crate::meter::{Eval, Meter, fault, ill_typed, past_limit};
+use crate::meter::{Eval, Meter, check_length, check_size, fault, ill_typed, past_limit};
 use crate::{EvalError, Int, Span, Value, limits, primes};
 
 pub(super) struct Call<'c, 'a> {
@@ -34,7 +34,7 @@ impl<'c> Call<'c, '_> {
     /// The first argument, paying for a pass over its elements.
     pub fn items(&mut self) -> Eval<&'c [Value]> {
         let items = self.arg(0)?.as_list().ok_or_else(|| ill_typed(self.span))?;
-        self.meter.spend_on(items.len())?;
+        self.meter.spend_on(self.arg(0)?.size())?;
         Ok(items)
     }
 
@@ -100,6 +100,28 @@ impl<'c> Call<'c, '_> {
         let before = self.meter.slice(of, None, Some(i.into()), span)?;
         let after = self.meter.slice(of, Some((i + 1).into()), None, span)?;
         self.meter.concat(&before, &after, span)
+    }
+
+    pub fn repeat(&mut self) -> Eval<Value> {
+        let (of, length) = (self.arg(0)?, self.length()?);
+        let times = self.int(1)?.max(&Int::ZERO).to_usize().unwrap_or(usize::MAX);
+        let (length, size) = (length.saturating_mul(times), of.size().saturating_mul(times));
+        check_length(length, self.span)?;
+        check_size(size, self.span)?;
+        self.meter.spend_on(length.max(size))?;
+        Ok(match of {
+            Value::Text(letters) => {
+                Value::Text(letters.iter().copied().cycle().take(length).collect())
+            }
+            _ => Value::List(self.items()?.iter().cloned().cycle().take(length).collect()),
+        })
+    }
+
+    /// The arguments, paying for a pass over each.
+    pub fn all(&mut self) -> Eval<&'c [Value]> {
+        let size = |arg: &Value| arg.size().max(arg.length().unwrap_or(0));
+        self.meter.spend_on(self.args.iter().map(size).sum())?;
+        Ok(self.args)
     }
 
     pub fn is_prime(&mut self) -> Eval<bool> {

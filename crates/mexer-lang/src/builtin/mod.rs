@@ -4,6 +4,7 @@
 //! every back end gets it as an ordinary helper.
 
 mod call;
+mod graph;
 mod signature;
 
 use crate::meter::{Eval, Meter};
@@ -97,6 +98,30 @@ builtins! {
     All = "all", TRUTHS, |c| Value::Bool(!c.items()?.contains(&Value::Bool(false)));
     /// `ord(c)`.
     Ord = "ord", TEXT_TO_INT, |c| Value::int(u32::from(c.letter()?));
+    /// `a * n`, of a list or a text. It is empty unless `n` is positive.
+    Repeat = "*", SEQUENCE_AND_INDEX, |c| c.repeat()?;
+    /// `min(a, b, ...)`, of texts or lists.
+    Least = "min", SEQUENCES, |c| c.all().and_then(|a| c.found(a.iter().min().cloned()))?;
+    /// `max(a, b, ...)`, of texts or lists.
+    Greatest = "max", SEQUENCES, |c| c.all().and_then(|a| c.found(a.iter().max().cloned()))?;
+    /// `min(a)`, of a list of texts or lists.
+    LeastOf = "min", LIST_OF_SEQUENCES, |c| c.items().and_then(|a| c.found(a.iter().min().cloned()))?;
+    /// `max(a)`, of a list of texts or lists.
+    GreatestOf = "max", LIST_OF_SEQUENCES, |c| c.items().and_then(|a| c.found(a.iter().max().cloned()))?;
+    /// `induced(g, vs)`.
+    Induced = "induced", GRAPH_AND_VERTICES, |c| c.induced()?;
+    /// `reachable(g, v)`.
+    Reachable = "reachable", VERTEX_TO_LIST, |c| c.reachable()?;
+    /// `components(g)`.
+    Components = "components", GRAPH_TO_LISTS, |c| c.components()?;
+    /// `distance(g, u, v)`.
+    Distance = "distance", TWO_VERTICES_TO_INT, |c| c.distance()?;
+    /// `parent(t, v)`.
+    Parent = "parent", VERTEX_TO_INT, |c| c.parent()?;
+    /// `children(t, v)`.
+    Children = "children", VERTEX_TO_LIST, |c| c.children()?;
+    /// `subtree(t, v)`.
+    Subtree = "subtree", VERTEX_TO_LIST, |c| c.subtree()?;
 }
 
 impl Builtin {

@@ -43,3 +43,25 @@ pub(super) const SEQUENCE_AND_INDEX: Signature =
         [a, i] if i.fits(&Int) => a.element().map(|_| (*a).clone()),
         _ => None,
     });
+pub(super) const SEQUENCES: Signature = ("two or more texts or lists", |args| {
+    let all = args.iter().try_fold(Never, |all, arg| all.join(arg))?;
+    (args.len() >= 2 && all.element().is_some()).then_some(all)
+});
+pub(super) const LIST_OF_SEQUENCES: Signature = ("a list of those", |args| match only(args)? {
+    Type::List(element) => element.element().map(|_| (**element).clone()),
+    _ => None,
+});
+
+fn graph() -> Type {
+    Type::list(Type::list(Int))
+}
+
+pub(super) const GRAPH_TO_LISTS: Signature = ("a graph", |args| plain(args, &[graph()], graph()));
+pub(super) const GRAPH_AND_VERTICES: Signature =
+    ("a graph and a list of vertices", |args| plain(args, &[graph(), Type::list(Int)], graph()));
+pub(super) const VERTEX_TO_INT: Signature =
+    ("a graph and a vertex", |args| plain(args, &[graph(), Int], Int));
+pub(super) const VERTEX_TO_LIST: Signature =
+    ("a graph and a vertex", |args| plain(args, &[graph(), Int], Type::list(Int)));
+pub(super) const TWO_VERTICES_TO_INT: Signature =
+    ("a graph and two vertices", |args| plain(args, &[graph(), Int, Int], Int));

@@ -1,8 +1,9 @@
 //! The type of each form of expression.
 
-use super::{Checker, cannot_take, invariant, mismatch, require, typed};
+use super::{Checker, Tuples, cannot_take, invariant, mismatch, require, require_distinct, typed};
 use crate::syntax::{Form, Ident, Node, Step};
-use crate::{ArithOp, Builtin, Clause, CompareOp, Domain, Error, Expr, ExprKind, Span, Type};
+use crate::{ArithOp, Builtin, Clause, CompareOp, Domain, Error, Expr, ExprKind, Query, Slot};
+use crate::{Span, Type, limits};
 
 /// Grows `ty` to hold `expr` too.
 fn widen(ty: &Type, expr: &Expr) -> Result<Type, Error> {
@@ -52,6 +53,7 @@ impl Checker<'_> {
         let (kind, ty) = match form {
             Form::Name(name) => return self.variable(name, span),
             Form::Call(name, args) => return self.function(name, args, span),
+            Form::Query(name, values) => return self.query(name, values, span),
             Form::Arith(op, a, b) => return arithmetic(*op, self.expr(a)?, self.expr(b)?, span),
             Form::Literal(value) => (ExprKind::Const(value.clone()), value.ty()),
             Form::Neg(a) => (ExprKind::Neg(self.int(a)?), Type::Int),
@@ -79,19 +81,19 @@ impl Checker<'_> {
                     [from, to].map(|end| end.as_ref().map(|end| self.int(end)).transpose());
                 (ExprKind::Slice(a.into(), from?, to?), ty)
             }
-            Form::List(items) => {
+            Form::Tuple(items) if self.is_tuple(span) => self.tuple(items, span)?,
+            Form::List(items) | Form::Tuple(items) => {
                 let items = self.all(items)?;
                 let element = items.iter().try_fold(Type::Never, |ty, item| widen(&ty, item))?;
-                (ExprKind::List(items), self.list_of(element, span)?)
+                (ExprKind::List(items), list_of(element, span)?)
             }
-            Form::Tuple(items) => self.tuple(items, span)?,
             Form::Comprehension(element, steps) => {
                 let outer = self.frame.locals.len();
                 let mut clauses = self.clauses(steps)?;
                 let mut element = self.expr(element)?;
                 self.frame.locals.truncate(outer);
                 invariant::mark(&mut element, &mut clauses, outer);
-                let ty = self.list_of(element.ty.clone(), span)?;
+                let ty = list_of(element.ty.clone(), span)?;
                 (ExprKind::Comprehension(element.into(), clauses), ty)
             }
         };
@@ -126,63 +128,85 @@ impl Checker<'_> {
         error.hint(format!("for every element, write `all([{chain} for {i} in 0..len({a})])`"))
     }
 
-    fn list_of(&self, element: Type, span: Span) -> Result<Type, Error> {
-        let allowed = match &element {
-            Type::List(inner) => self.frame.under_split && is_flat(inner),
-            Type::Tuple(_) => self.frame.under_split,
-            _ => true,
-        };
-        if allowed {
-            return Ok(Type::list(element));
+    fn is_tuple(&mut self, span: Span) -> bool {
+        self.helpers.pairs += 1;
+        match &self.frame.tuples {
+            Tuples::At(places) => places.contains(&span),
+            tuples => *tuples == Tuples::All,
         }
-        Err(Error::at(span, "lists do not nest")
-            .hint("join lists with `+`, or keep two lists side by side"))
     }
 
     fn tuple(&mut self, items: &[Node], span: Span) -> Result<(ExprKind, Type), Error> {
         let items = self.all(items)?;
-        let plain = |item: &Expr| {
-            is_flat(&item.ty) || matches!(&item.ty, Type::List(inner) if is_flat(inner))
-        };
-        if !self.frame.under_split || !items.iter().all(plain) {
-            return Err(Error::at(span, "a tuple can only be a part of a `split`")
-                .hint("a list is written `[a, b]`"));
+        if items.iter().any(|item| matches!(item.ty.innermost(), Type::Tuple(_))) {
+            return Err(Error::at(span, "tuples do not nest").hint("a list is written `[a, b]`"));
         }
         let ty = Type::Tuple(items.iter().map(|item| item.ty.clone()).collect());
         Ok((ExprKind::Tuple(items), ty))
     }
 
-    /// Leaves the `for` variables in scope.
+    /// Leaves the names that they bind in scope.
     pub(super) fn clauses(&mut self, steps: &[Step]) -> Result<Vec<Clause>, Error> {
-        steps.iter().map(|step| self.clause(step)).collect()
+        let mut clauses = Vec::new();
+        for step in steps {
+            let (domain, ty) = match step {
+                Step::If(condition) => {
+                    clauses.push(Clause::If(*self.bool(condition)?));
+                    continue;
+                }
+                Step::Range { from, to, inclusive, .. } => {
+                    let (from, to) = (*self.int(from)?, *self.int(to)?);
+                    (Domain::Range { from, to, inclusive: *inclusive }, Type::Int)
+                }
+                Step::Let(_, node) => self.expr(node).map(|e| (Domain::Let(e.clone()), e.ty))?,
+                Step::Each(_, node) => self.elements(node)?,
+            };
+            self.bind(step.names(), domain, ty, &mut clauses)?;
+        }
+        Ok(clauses)
     }
 
-    fn clause(&mut self, step: &Step) -> Result<Clause, Error> {
-        let (name, domain, ty) = match step {
-            Step::If(condition) => return Ok(Clause::If(*self.bool(condition)?)),
-            Step::Range { name, from, to, inclusive } => {
-                let (from, to) = (*self.int(from)?, *self.int(to)?);
-                (name, Domain::Range { from, to, inclusive: *inclusive }, Type::Int)
-            }
-            Step::Each(name, Node { form: Form::Call(callee, args), .. })
-                if &*callee.name == "below"
-                    && args.len() == 1
-                    && self.find_def(callee).is_none() =>
-            {
-                let ty = Type::list(Type::Int);
-                (name, Domain::Below(self.expect(&args[0], &ty)?), ty)
-            }
-            Step::Each(name, node) => {
-                let list = self.expr(node)?;
-                let ty = element_of(&list)?;
-                (name, Domain::Each(list), ty)
-            }
+    fn elements(&mut self, node: &Node) -> Result<(Domain, Type), Error> {
+        if let Form::Call(callee, args) = &node.form
+            && let ("below", [tops], None) = (&*callee.name, &args[..], self.find_def(callee))
+        {
+            let ty = Type::list(Type::Int);
+            return Ok((Domain::Below(self.expect(tops, &ty)?), ty));
+        }
+        let list = self.expr(node)?;
+        element_of(&list).map(|ty| (Domain::Each(list), ty))
+    }
+
+    fn bind(
+        &mut self,
+        names: &[Ident],
+        domain: Domain,
+        ty: Type,
+        clauses: &mut Vec<Clause>,
+    ) -> Result<(), Error> {
+        let whole = Slot::Local(self.frame.locals.len());
+        let mut bind = |name: &crate::Name, domain, ty| {
+            self.frame.locals.push((name.clone(), ty));
+            clauses.push(Clause::For(name.clone(), domain));
         };
-        self.frame.locals.push((name.name.clone(), ty));
-        Ok(Clause::For(name.name.clone(), domain))
+        if let [only] = names {
+            bind(&only.name, domain, ty);
+            return Ok(());
+        }
+        require_distinct(names)?;
+        let (count, span) = (names.len(), names[0].span.to(names[names.len() - 1].span));
+        let name =
+            format!("({})", crate::value::commas(names.iter().map(|part| &part.name))).into();
+        bind(&name, domain, ty.clone());
+        let of = typed(ExprKind::Var(name, whole), ty, span);
+        let part = element_of(&of).map_err(|error| error.hint("each element is taken apart"))?;
+        for (index, ident) in names.iter().enumerate() {
+            bind(&ident.name, Domain::Part { of: of.clone(), index, count }, part.clone());
+        }
+        Ok(())
     }
 
-    fn find_def(&self, callee: &Ident) -> Option<usize> {
+    pub(super) fn find_def(&self, callee: &Ident) -> Option<usize> {
         self.helpers.find(&callee.name, self.frame.within)
     }
 
@@ -192,6 +216,13 @@ impl Checker<'_> {
             let args = self.all(args)?;
             return self.call(def, callee, args, span);
         }
+        if Query::named(name).is_some() {
+            return match args {
+                [] => self.query(callee, &[], span),
+                _ => Err(Error::at(span, format!("`{name}` takes only named values"))
+                    .hint(format!("write `{name}()` or `{name}(x = 3)`"))),
+            };
+        }
         let overloads = Builtin::ALL.iter().filter(|builtin| builtin.name() == name);
         if overloads.clone().next().is_none() {
             return Err(self.unknown_function(callee, args));
@@ -199,7 +230,16 @@ impl Checker<'_> {
         let args = self.all(args)?;
         let types: Vec<&Type> = args.iter().map(|arg| &arg.ty).collect();
         match overloads.clone().find_map(|builtin| Some((*builtin, builtin.result(&types)?))) {
-            Some((builtin, ty)) => Ok(typed(ExprKind::Builtin(builtin, args), ty, span)),
+            Some((builtin, ty)) => {
+                // Until an argument has a type, the least of them could still be a text or a list.
+                let open =
+                    matches!(name, "min" | "max") && types.iter().all(|ty| **ty == Type::Never);
+                Ok(typed(
+                    ExprKind::Builtin(builtin, args),
+                    if open { Type::Never } else { ty },
+                    span,
+                ))
+            }
             None => {
                 let takes: Vec<&str> = overloads.map(|builtin| builtin.takes()).collect();
                 Err(cannot_take(name, &types, span)
@@ -229,8 +269,12 @@ impl Checker<'_> {
     }
 }
 
-fn is_flat(ty: &Type) -> bool {
-    !matches!(ty, Type::List(_) | Type::Tuple(_))
+fn list_of(element: Type, span: Span) -> Result<Type, Error> {
+    if element.depth() < limits::LIST_DEPTH {
+        return Ok(Type::list(element));
+    }
+    let message = format!("lists nest deeper than the limit of {}", limits::LIST_DEPTH);
+    Err(Error::at(span, message).hint("a value has one type, so a recursion cannot deepen it"))
 }
 
 pub(super) fn arithmetic(op: ArithOp, a: Expr, b: Expr, span: Span) -> Result<Expr, Error> {
@@ -241,6 +285,16 @@ pub(super) fn arithmetic(op: ArithOp, a: Expr, b: Expr, span: Span) -> Result<Ex
             return Ok(typed(ExprKind::Concat(a.into(), b.into()), ty, span));
         } else if ty == Type::Never {
             return Ok(typed(ExprKind::Arith(op, a.into(), b.into()), ty, span));
+        }
+    }
+    if op == ArithOp::Mul {
+        let is_sequence = |e: &Expr| matches!(e.ty, Type::List(_) | Type::Text);
+        if is_sequence(&a) || is_sequence(&b) {
+            let (of, times) = if is_sequence(&a) { (a, b) } else { (b, a) };
+            let ty = require(&times, &Type::Int).map(|()| of.ty.clone())?;
+            return Ok(typed(ExprKind::Builtin(Builtin::Repeat, vec![of, times]), ty, span));
+        } else if a.ty == Type::Never && b.ty.fits(&Type::Int) {
+            return Ok(typed(ExprKind::Arith(op, a.into(), b.into()), Type::Never, span));
         }
     }
     if a.ty == Type::Bool

@@ -5,12 +5,12 @@ use std::sync::Arc;
 use super::expression::arithmetic;
 use super::{Checker, Frame, Globals, require, require_distinct, typed};
 use crate::source::Source;
-use crate::syntax::{Assign, Declaration, File, Ident, MoveLine, Node};
+use crate::syntax::{Assign, Declaration, File, Ident, MoveLine, Node, Verdict};
 use crate::{
     Assignment, Effect, Ending, Error, Expr, ExprKind, MoveRule, Name, Rules, Scope, Slot, Type,
     Value,
 };
-use crate::{Variable, Words};
+use crate::{Outcome, Variable, Words};
 
 pub(crate) fn rules(
     source: Arc<Source>,
@@ -28,22 +28,27 @@ pub(crate) fn rules(
         .map(|(ident, kind)| Variable { name: ident.name.clone(), kind: kind.clone() })
         .collect();
     let param_count = variables.len() - position.variables.len();
-    let globals = Globals { variables: &variables, param_count, fixed: &fixed };
+    let globals = Globals { variables: &variables, param_count, fixed: &fixed, file: Some(&file) };
 
     let mut checker = Checker::new(globals, &file.defs, &[]);
     let param_where = checker.condition(file.params.as_ref())?;
     checker.frame.sees_position = true;
     let position_where = checker.condition(Some(position))?;
     let endings = (file.endings.iter())
-        .map(|(outcome, node)| {
-            Ok(Ending { outcome: *outcome, condition: checker.expect(node, &Type::Bool)? })
+        .map(|(verdict, node)| {
+            let outcome =
+                if let Verdict::ForMover(outcome) = verdict { *outcome } else { Outcome::Draw };
+            Ok(Ending { outcome, condition: checker.expect(node, &Type::Bool)? })
         })
         .collect::<Result<_, Error>>()?;
     let moves = file.moves.iter().map(|line| checker.move_rule(line)).collect::<Result<_, _>>()?;
+    let payoff = file.payoff.as_ref().map(|node| checker.expect(node, &Type::Int)).transpose()?;
     checker.frame = Frame::default();
     let input = checker.input(&file)?.map_err(|error| error.within(std::slice::from_ref(&source)));
     let helpers = checker.finish()?;
 
+    let [turn, passing] = [&file.turn, &file.passing]
+        .map(|name| variables.iter().position(|variable| Some(&variable.name) == name.as_ref()));
     let mut rules = Rules {
         variables,
         param_count,
@@ -53,7 +58,11 @@ pub(crate) fn rules(
         helpers,
         moves,
         endings,
-        misere: file.misere,
+        misere: file.misere.is_some(),
+        payoff,
+        turn,
+        passing,
+        value_claim: None,
         losing_claim: None,
         grundy_claim: None,
         input,
@@ -61,7 +70,7 @@ pub(crate) fn rules(
         source,
         file,
     };
-    refuse_split_without_grundy_values(&rules)?;
+    rules.value_claim = claim(&rules, rules.file.value_claim.as_ref(), &Type::Int)?;
     rules.losing_claim = claim(&rules, rules.file.losing_claim.as_ref(), &Type::Bool)?;
     rules.grundy_claim = claim(&rules, rules.file.grundy_claim.as_ref(), &Type::Int)?;
     Ok(rules)
@@ -83,21 +92,6 @@ fn claim(rules: &Rules, node: Option<&Node>, ty: &Type) -> Result<Option<crate::
     .transpose()
 }
 
-fn refuse_split_without_grundy_values(rules: &Rules) -> Result<(), Error> {
-    let changes = rules.file.moves.iter().map(|line| &line.changes);
-    let mut splits = changes
-        .chain(rules.file.start.iter().map(|start| &start.0))
-        .filter_map(|c| c.split.as_ref());
-    match splits.next() {
-        Some(split) if !rules.normal_play() => Err(Error::at(
-            split.span,
-            "`split` needs Grundy values, which `misere`, `win if` and `draw if` rule out",
-        )
-        .hint("keep all the parts in one position instead, as in `position a: bag`")),
-        _ => Ok(()),
-    }
-}
-
 impl Checker<'_> {
     fn condition(&mut self, line: Option<&Declaration>) -> Result<Option<Expr>, Error> {
         line.and_then(|line| line.condition.as_ref())
@@ -115,33 +109,16 @@ impl Checker<'_> {
             }
             (None, _) => Effect::Assign(self.assignments(&line.changes.assigns)?),
         };
+        let gain =
+            line.changes.gain.as_ref().map(|node| self.expect(node, &Type::Int)).transpose()?;
         self.frame.locals.clear();
         Ok(MoveRule {
             name: line.name.as_ref().map(|ident| ident.name.clone()),
             clauses,
             effect,
+            gain,
             span: line.span,
         })
-    }
-
-    /// The list after `split`.
-    pub(super) fn parts(&mut self, node: &Node) -> Result<Expr, Error> {
-        self.frame.under_split = true;
-        let parts = self.expr(node)?;
-        self.frame.under_split = false;
-        let variables = &self.globals.variables[self.globals.param_count..];
-        let names = crate::value::commas(variables.iter().map(|variable| &variable.name));
-        let (part, shape) = match variables {
-            [only] => (only.kind.ty(), names),
-            all => (
-                Type::Tuple(all.iter().map(|variable| variable.kind.ty()).collect()),
-                format!("({names})"),
-            ),
-        };
-        require(&parts, &Type::list(part)).map_err(|error| {
-            error.hint(format!("`split` takes a list of positions: `split [{shape}, ...]`"))
-        })?;
-        Ok(parts)
     }
 
     fn assignments(&mut self, assigns: &[Assign]) -> Result<Vec<Assignment>, Error> {
@@ -159,14 +136,13 @@ impl Checker<'_> {
             };
             let ty = self.globals.variables[variable].kind.ty();
             let old = typed(ExprKind::Var(name.clone(), Slot::Global(variable)), ty, *span);
-            let (index, value) = self.assigned(assign, old)?;
-            let clashes = |earlier: &Assignment| {
-                earlier.index.is_none() || index.is_none() || earlier.index == index
-            };
+            let (path, value) = self.assigned(assign, old)?;
+            let clashes =
+                |earlier: &Assignment| earlier.path.iter().zip(&path).all(|(a, b)| a == b);
             if done.iter().any(|earlier| earlier.variable == variable && clashes(earlier)) {
                 return Err(assigned_twice(&assign.target));
             }
-            done.push(Assignment { variable, index, value });
+            done.push(Assignment { variable, path, value });
         }
         Ok(done)
     }
@@ -183,35 +159,35 @@ impl Checker<'_> {
         Ok(index)
     }
 
-    /// The index and the new value of an assignment to the variable whose value is `old`.
+    /// The path and the new value of an assignment to the variable whose value is `old`.
     pub(super) fn assigned(
         &mut self,
         assign: &Assign,
         old: Expr,
-    ) -> Result<(Option<Expr>, Expr), Error> {
-        let span = old.span;
-        let index = assign.index.as_ref().map(|node| self.expect(node, &Type::Int)).transpose()?;
-        let place = match (&index, old.ty.element()) {
-            (None, _) => old,
-            (Some(index), Some(ty)) => {
-                typed(ExprKind::Index(old.into(), index.clone().into()), ty, span)
-            }
-            (Some(_), None) => {
-                let name = &assign.target.name;
-                return Err(Error::at(
-                    span,
-                    format!("`{name}` is an integer, and has no elements"),
-                )
-                .hint(format!("declare it as `{name}: list`")));
-            }
-        };
+    ) -> Result<(Vec<Expr>, Expr), Error> {
+        let (span, mut place, mut path) = (old.span, old, Vec::new());
+        let mut is_letter = false;
+        for node in &assign.path {
+            let index = self.expect(node, &Type::Int)?;
+            let Some(ty) = place.ty.element().filter(|_| !is_letter) else {
+                let (name, what) =
+                    (&assign.target.name, if is_letter { "a letter" } else { "an integer" });
+                return Err(Error::at(span, format!("`{place}` is {what}, and has no elements"))
+                    .hint(format!(
+                        "declare it as `{name}: list`, or a grid as `{name}: list(list)`"
+                    )));
+            };
+            is_letter = place.ty == Type::Text;
+            place = typed(ExprKind::Index(place.into(), index.clone().into()), ty, span);
+            path.push(index);
+        }
         let ty = place.ty.clone();
         let mut value = self.expr(&assign.value)?;
         if let Some(op) = assign.op {
             value = arithmetic(op, place, value, span.to(assign.value.span))?;
         }
         require(&value, &ty)?;
-        Ok((index, value))
+        Ok((path, value))
     }
 }
 

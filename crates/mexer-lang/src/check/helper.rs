@@ -3,7 +3,7 @@
 //! The result type of a recursive helper is the least fixed point: it starts as `Never`, and the
 //! body is checked again until the type stops growing.
 
-use super::{Checker, Frame, Globals, cannot_take, require_distinct, typed};
+use super::{Checker, Frame, Globals, Tuples, cannot_take, require_distinct, typed};
 use crate::syntax::{Def, Ident, PRELUDE};
 use crate::{Error, Expr, ExprKind, Helper, Rules, Slot, Span, Type};
 
@@ -15,6 +15,8 @@ pub(super) struct Helpers<'a> {
     own: &'a [Def],
     instances: Vec<Instance>,
     checks: usize,
+    /// Counts each `(a, b)` that is met, directly or in an instance that is used again.
+    pub pairs: usize,
 }
 
 struct Instance {
@@ -26,11 +28,21 @@ struct Instance {
     body: Option<Expr>,
     /// It was called while it was being checked, so a caller relied on `result`.
     recursive: bool,
+    /// Whether each `(a, b)` in it is a tuple, if it has one.
+    tuples: Option<bool>,
 }
 
 impl<'a> Helpers<'a> {
     pub fn new(game: &'a [Def], own: &'a [Def]) -> Self {
-        Self { game, own, instances: Vec::new(), checks: 0 }
+        Self { game, own, instances: Vec::new(), checks: 0, pairs: 0 }
+    }
+
+    pub fn count(&self) -> usize {
+        self.instances.len()
+    }
+
+    pub fn forget_from(&mut self, instance: usize) {
+        self.instances.truncate(instance);
     }
 
     /// The index of the first of the formula's own helpers.
@@ -137,15 +149,18 @@ impl Checker<'_> {
     }
 
     fn instance(&mut self, def: usize, args: Vec<Type>) -> Result<usize, Error> {
+        let (tuples, pairs) = (self.frame.tuples == Tuples::All, self.helpers.pairs);
         let instances = &mut self.helpers.instances;
-        if let Some(index) =
-            instances.iter().position(|known| known.def == def && known.args == args)
-        {
+        let fits = |known: &Instance| {
+            known.def == def && known.args == args && known.tuples.is_none_or(|own| own == tuples)
+        };
+        if let Some(index) = instances.iter().position(fits) {
             instances[index].recursive |= instances[index].body.is_none();
+            self.helpers.pairs += usize::from(instances[index].tuples.is_some());
             return Ok(index);
         }
-        let index = instances.len();
-        instances.push(Instance { def, args, result: Type::Never, body: None, recursive: false });
+        let (index, result) = (instances.len(), Type::Never);
+        instances.push(Instance { def, args, result, body: None, recursive: false, tuples: None });
         loop {
             let body = self.body(index)?;
             let instance = &mut self.helpers.instances[index];
@@ -153,6 +168,12 @@ impl Checker<'_> {
             instance.result = body.ty.clone();
             if settled {
                 instance.body = Some(body);
+                // Those checked since may call this one, and so share its reading.
+                let users = if instance.recursive { usize::MAX } else { 1 };
+                if self.helpers.pairs > pairs {
+                    let all = self.helpers.instances[index..].iter_mut().take(users);
+                    all.for_each(|instance| instance.tuples = Some(tuples));
+                }
                 return Ok(index);
             }
             // What was checked since may have relied on the old result.
@@ -168,7 +189,7 @@ impl Checker<'_> {
         let frame = Frame {
             locals,
             within: Some(*within),
-            under_split: self.frame.under_split,
+            tuples: if self.frame.tuples == Tuples::All { Tuples::All } else { Tuples::None },
             ..Frame::default()
         };
         self.helpers.checks += 1;
@@ -190,12 +211,12 @@ impl Checker<'_> {
     /// as is possible without knowing their arguments, and then dropped.
     pub(super) fn finish(mut self) -> Result<Vec<Helper>, Error> {
         let called = self.helpers.instances.iter().filter_map(|i| self.helpers.helper(i)).collect();
-        self.frame.under_split = true;
         let first =
             if self.helpers.own.is_empty() { PRELUDE.len() } else { self.helpers.first_own() };
         for def in first..self.helpers.first_own() + self.helpers.own.len() {
             if self.helpers.instances.iter().all(|instance| instance.def != def) {
-                self.instance(def, vec![Type::Never; self.helpers.def(def).args.len()])?;
+                let args = vec![Type::Never; self.helpers.def(def).args.len()];
+                self.with_tuples_or(Tuples::None, |checker| checker.instance(def, args.clone()))?;
             }
         }
         Ok(called)

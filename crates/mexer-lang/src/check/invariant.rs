@@ -31,7 +31,8 @@ fn mark_largest(expr: &mut Expr, own: &Range<usize>) {
 fn is_costly(expr: &Expr) -> bool {
     let leaf = matches!(expr.kind, ExprKind::Var(..) | ExprKind::Const(_));
     let heavy = |e: &Expr| {
-        matches!(e.ty, Type::List(_) | Type::Text) || matches!(e.kind, ExprKind::Call(..))
+        matches!(e.ty, Type::List(_) | Type::Text)
+            || matches!(e.kind, ExprKind::Call(..) | ExprKind::Query(..))
     };
     !leaf && expr.walk().any(heavy)
 }

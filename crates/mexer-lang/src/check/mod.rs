@@ -5,6 +5,8 @@ mod game;
 mod helper;
 mod input;
 mod invariant;
+mod print;
+mod split;
 
 use std::sync::Arc;
 
@@ -13,12 +15,13 @@ pub(crate) use helper::instance;
 pub(crate) use invariant::mark as mark_invariants;
 
 use crate::source::Source;
-use crate::syntax::{Def, Ident, Node};
+use crate::syntax::{Def, File, Ident, Node};
 use crate::{
-    Error, Expr, ExprKind, Field, Formula, Helper, Name, Rules, Scope, Slot, Span, Type, Value,
-    Variable,
+    Error, Expr, ExprKind, Field, Formula, Helper, Kind, Name, Rules, Scope, Slot, Span, Type,
+    Value, Variable,
 };
 use helper::Helpers;
+use split::Tuples;
 
 /// The names that are in scope everywhere in one game.
 #[derive(Clone, Copy, Default)]
@@ -26,11 +29,17 @@ struct Globals<'a> {
     variables: &'a [Variable],
     param_count: usize,
     fixed: &'a [(Name, Value)],
+    file: Option<&'a File>,
 }
 
 impl<'a> Globals<'a> {
     fn of(rules: &'a Rules) -> Self {
-        Self { variables: &rules.variables, param_count: rules.param_count, fixed: &rules.fixed }
+        Self {
+            variables: &rules.variables,
+            param_count: rules.param_count,
+            fixed: &rules.fixed,
+            file: Some(&rules.file),
+        }
     }
 }
 
@@ -42,26 +51,31 @@ struct Frame {
     locals: Vec<(Name, Type)>,
     /// The index of the helper whose body this is.
     within: Option<usize>,
-    /// Lists of tuples and lists of lists exist only to be split.
-    under_split: bool,
+    tuples: Tuples,
+    /// In a `print` line, the params that `start` sets. There they hide the fields of their names.
+    printing: Option<Vec<Name>>,
 }
 
 struct Checker<'a> {
     globals: Globals<'a>,
     helpers: Helpers<'a>,
     frame: Frame,
+    /// Why the judge's format is of no use with these fixed params.
+    unfit: Option<Error>,
 }
 
 impl<'a> Checker<'a> {
     /// `own` are the helpers of a formula, which hide the game's from it.
     fn new(globals: Globals<'a>, game: &'a [Def], own: &'a [Def]) -> Self {
-        Self { globals, helpers: Helpers::new(game, own), frame: Frame::default() }
+        Self { globals, helpers: Helpers::new(game, own), frame: Frame::default(), unfit: None }
     }
 
     fn variable(&self, name: &Name, span: Span) -> Result<Expr, Error> {
-        let Globals { variables, param_count, fixed } = self.globals;
+        let Globals { variables, param_count, fixed, file } = self.globals;
         let visible = if self.frame.sees_position { variables } else { &variables[..param_count] };
-        let Frame { locals, fields, .. } = &self.frame;
+        let Frame { locals, fields, printing, .. } = &self.frame;
+        let fields =
+            if printing.as_ref().is_some_and(|set| set.contains(name)) { &[] } else { &fields[..] };
         let var = |slot, ty| Ok(typed(ExprKind::Var(name.clone(), slot), ty, span));
         if let Some(i) = locals.iter().rposition(|local| local.0 == *name) {
             var(Slot::Local(i), locals[i].1.clone())
@@ -70,7 +84,8 @@ impl<'a> Checker<'a> {
         } else if let Some(i) = visible.iter().position(|variable| variable.name == *name) {
             var(Slot::Global(i), visible[i].kind.ty())
         } else if let Some((_, value)) = fixed.iter().find(|param| param.0 == *name) {
-            Ok(Expr { span, ..Expr::constant(value.clone()) })
+            let ty = file.and_then(|file| file.kind_of(name)).map_or_else(|| value.ty(), Kind::ty);
+            Ok(typed(ExprKind::Const(value.clone()), ty, span))
         } else if variables.iter().any(|variable| variable.name == *name) {
             let hint = match self.frame.within {
                 Some(_) => {
@@ -94,6 +109,11 @@ impl<'a> Checker<'a> {
             Err(error.suggest(name, known.iter().copied().chain(["true", "false"]), otherwise))
         }
     }
+}
+
+/// Whether the error is that the rules use `turn` and do not declare it.
+pub(crate) fn misses_turn(error: &Error) -> bool {
+    ["unknown name `turn`", "`turn` is not a variable of the position"].contains(&error.message())
 }
 
 fn typed(kind: ExprKind, ty: Type, span: Span) -> Expr {
@@ -156,6 +176,9 @@ pub(crate) fn formula(
         }
     }
     let expr = Expr { ty: ty.clone(), ..checker.expect(node, ty)? };
+    if let (Scope::Input, Ok(input)) = (scope, &rules.input) {
+        checker.require_params(&expr, &input.params)?;
+    }
     let defs = checker.helpers.own_lines();
     Ok(Formula { scope, expr, helpers: checker.finish()?, defs, sources })
 }

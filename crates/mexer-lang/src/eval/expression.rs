@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use super::Machine;
 use crate::compute::place;
 use crate::limits::with_stack;
-use crate::meter::{Eval, check_length, fault, ill_typed, past_limit};
+use crate::meter::{Eval, check_length, check_size, fault, ill_typed, past_limit};
 use crate::value::commas;
 use crate::{
     Clause, CompareOp, Domain, EvalError, Expr, ExprKind, Helper, Int, Slot, Span, Value, limits,
@@ -99,7 +99,8 @@ impl Machine<'_, '_> {
             }
             ExprKind::List(items) | ExprKind::Tuple(items) => {
                 self.meter.spend_on(items.len())?;
-                Ok(Value::List(self.values(items)?.into()))
+                let list = Value::List(self.values(items)?.into());
+                self.meter.spend_on_rows(&list, span).map(|()| list)
             }
             ExprKind::Builtin(builtin, args) => match &args[..] {
                 [a] => self.value(a).and_then(|a| builtin.apply(self.meter, &[a], span)),
@@ -113,6 +114,10 @@ impl Machine<'_, '_> {
                 with_stack(|| self.comprehension(element, clauses, span))
             }
             ExprKind::Call(_, helper, args) => with_stack(|| self.call(*helper, args, span)),
+            ExprKind::Query(query, values) => {
+                let values = self.values(values)?;
+                self.ask.as_mut().ok_or_else(|| ill_typed(span))?(*query, values, span)
+            }
             _ => self.value(expr),
         }
     }
@@ -135,9 +140,15 @@ impl Machine<'_, '_> {
 
     fn comprehension(&mut self, element: &Expr, clauses: &[Clause], span: Span) -> Eval<Value> {
         let outer = std::mem::take(&mut self.remembered);
-        let mut items = Vec::new();
+        let (mut items, mut size) = (Vec::new(), 0);
         let _ = self.for_each(clauses, &mut |machine| {
-            items.push(machine.value(element)?);
+            let item = machine.value(element)?;
+            if matches!(item, Value::List(_)) {
+                size += 1 + item.size();
+                check_size(size, span)?;
+                machine.meter.spend_on_rows(&item, span)?;
+            }
+            items.push(item);
             check_length(items.len(), span).map(ControlFlow::Continue)
         })?;
         self.remembered = outer;
@@ -233,6 +244,15 @@ impl Machine<'_, '_> {
                 Choices::Range { next, end: if *inclusive { &to + &Int::ONE } else { to } }
             }
             Domain::Each(list) => Choices::Each { of: self.value(list)?, next: 0 },
+            Domain::Let(value) => Choices::One(Some(self.value(value)?)),
+            Domain::Part { of, index, count } => {
+                let whole = self.value(of)?;
+                if whole.length() != Some(*count) {
+                    let message = format!("`{of}` cannot take apart {:.200}", whole.to_string());
+                    return Err(fault(of.span, message, &format!("it needs {count} elements")));
+                }
+                Choices::One(whole.get(*index))
+            }
             Domain::Below(list) => {
                 let tops = self.value(list)?;
                 let tops: Vec<Int> = tops
@@ -252,6 +272,7 @@ impl Machine<'_, '_> {
 
 /// The values of a `for` variable that are still to come.
 pub(super) enum Choices {
+    One(Option<Value>),
     Range { next: Int, end: Int },
     Each { of: Value, next: usize },
     Below { tops: Vec<Int>, next: Option<Vec<Int>> },
@@ -265,7 +286,7 @@ impl Choices {
         };
         match &self {
             Self::Range { next, end } => between(next, end, value),
-            Self::Each { .. } => self.any(|choice| choice == *value),
+            Self::One(_) | Self::Each { .. } => self.any(|choice| choice == *value),
             Self::Below { tops, .. } => value.as_list().is_some_and(|items| {
                 items.len() == tops.len()
                     && items
@@ -286,6 +307,7 @@ impl Iterator for Choices {
             Self::Range { next, end } => {
                 (next < end).then(|| Value::Int(std::mem::replace(next, &*next + &Int::ONE)))
             }
+            Self::One(value) => value.take(),
             Self::Each { of, next } => of.get(std::mem::replace(next, *next + 1)),
             Self::Below { tops, next } => {
                 let mut digits = next.take()?;

@@ -2,14 +2,16 @@
 //!
 //! Every faster engine is tested against it.
 
+mod answer;
 mod expression;
 mod game;
 mod start;
 
+pub use answer::Solver;
 pub use game::{Illegal, Move, Turn};
 
 use crate::meter::{Eval, Meter, ill_typed};
-use crate::{Budget, Error, Expr, Formula, Helper, Int, Rules, Scope, Value};
+use crate::{Budget, Error, Expr, Formula, Helper, Int, Query, Rules, Scope, Span, Value};
 
 /// Evaluates the expressions and the moves of one game. It is cheap to make.
 pub struct Evaluator<'a> {
@@ -31,7 +33,11 @@ struct Machine<'m, 'a> {
     depth: usize,
     /// The invariants of the innermost running comprehension, by the address of their expression.
     remembered: Vec<(usize, Value)>,
+    /// Answers the queries of a `print` line.
+    ask: Option<&'m mut Ask<'m>>,
 }
+
+type Ask<'m> = dyn FnMut(Query, Vec<Value>, Span) -> Eval<Value> + 'm;
 
 impl<'m, 'a> Machine<'m, 'a> {
     /// A machine whose own locals begin after the present `locals`.
@@ -51,6 +57,7 @@ impl<'m, 'a> Machine<'m, 'a> {
             frame,
             depth: 0,
             remembered: Vec::new(),
+            ask: None,
         }
     }
 }
@@ -126,6 +133,7 @@ impl<'a> Evaluator<'a> {
         fields: &'m [Value],
     ) -> Machine<'m, 'a> {
         self.locals.clear();
+        self.meter.searched = None;
         Machine { fields, ..Machine::new(helpers, globals, &mut self.meter, &mut self.locals) }
     }
 

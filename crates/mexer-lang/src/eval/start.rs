@@ -6,20 +6,19 @@ use crate::meter::{Eval, ill_typed};
 use crate::{Error, EvalError, Expr, ExprKind, Input, Position, Slot, Start, Value};
 
 impl<'a> Evaluator<'a> {
-    fn input(&self) -> Eval<&'a Input> {
+    pub(super) fn input(&self) -> Eval<&'a Input> {
         self.rules.input.as_ref().map_err(|error| EvalError::Fault(error.clone()))
     }
 
-    /// The params that a test sets.
+    /// The params that a test sets. One that it leaves to the queries of `print` is 0 here.
     pub fn params(&mut self, fields: &[Value]) -> Eval<Vec<Value>> {
         let exprs = &self.input()?.params;
         let mut params = vec![Value::int(0); exprs.len()];
         let is_field = |expr: &Expr| matches!(expr.kind, ExprKind::Var(_, Slot::Field(_)));
         // A computed param may read those that are fields, and no others.
         for fields_turn in [true, false] {
-            for (i, expr) in
-                exprs.iter().enumerate().filter(|(_, expr)| is_field(expr) == fields_turn)
-            {
+            let given = exprs.iter().enumerate().filter_map(|(i, expr)| Some((i, expr.as_ref()?)));
+            for (i, expr) in given.filter(|(_, expr)| is_field(expr) == fields_turn) {
                 params[i] = self.expr(expr, &params, fields, &[])?;
             }
             normalize(self.rules, &mut params);
@@ -49,6 +48,7 @@ impl<'a> Evaluator<'a> {
                 let own = exprs.iter().map(|expr| self.expr(expr, &params, fields, &[]));
                 vec![params.iter().cloned().map(Ok).chain(own).collect::<Eval<_>>()?]
             }
+            Start::Missing(error) => return Err(EvalError::Fault(rules.locate(error.clone()))),
             Start::Split(expr) => {
                 let list = self.expr(expr, &params, fields, &[])?;
                 let parts = list.as_list().ok_or_else(|| ill_typed(expr.span))?;

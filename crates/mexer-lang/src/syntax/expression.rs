@@ -2,9 +2,9 @@
 
 use super::lexer::Lexeme;
 use super::parser::{CHOICE_USAGE, Parser, too_deep};
-use super::{Form, Node, Step};
+use super::{Form, Node, Step, clause_count};
 use crate::operator::Precedence;
-use crate::{ArithOp, CompareOp, Error, Span, Value, limits};
+use crate::{ArithOp, CompareOp, Error, Query, Span, Value, limits};
 
 const FOR_USAGE: &str = "write `for i in 1..=n` or `for t in [1, 3, 4]`";
 const INDEX_USAGE: &str = "write `a[i]`, `a[i..j]`, `a[..j]` or `a[i..]`";
@@ -166,6 +166,15 @@ impl Parser {
         if !self.eat("(") {
             return Ok(Form::Name(ident.name));
         }
+        if Query::named(&ident.name).is_some() && self.at_name() && self.is_at(1, "=") {
+            let usage = "write `wins(v = s, k = 2)`";
+            let values = self.separated(|parser| {
+                let name = parser.name(usage)?;
+                parser.expect("=", usage)?;
+                Ok((name, parser.expression()?))
+            })?;
+            return self.expect(")", usage).map(|()| Form::Query(ident, values));
+        }
         let args = if self.is_at(0, ")") { Vec::new() } else { self.separated(Self::expression)? };
         let comprehension = self.is_at(0, "for");
         self.expect(
@@ -183,7 +192,9 @@ impl Parser {
         let mut items =
             if self.is_at(0, "]") { Vec::new() } else { self.separated(Self::expression)? };
         let form = match items.pop() {
-            Some(element) if items.is_empty() && self.is_at(0, "for") => {
+            Some(element)
+                if items.is_empty() && (self.is_at(0, "for") || self.at_binding("let")) =>
+            {
                 Form::Comprehension(element.into(), self.steps()?)
             }
             last => Form::List(items.into_iter().chain(last).collect()),
@@ -192,7 +203,7 @@ impl Parser {
         Ok(form)
     }
 
-    /// Any run of `for ... in ...` and `if ...`.
+    /// Any run of `for ... in ...`, `if ...` and `let ... = ...`.
     pub(super) fn steps(&mut self) -> Result<Vec<Step>, Error> {
         let mut steps = Vec::new();
         loop {
@@ -200,7 +211,12 @@ impl Parser {
                 steps.extend(self.separated(Self::binding)?);
             } else if self.eat("if") {
                 steps.push(Step::If(self.test()?));
-            } else if steps.len() > limits::NESTING {
+            } else if self.at_binding("let") {
+                self.advance();
+                let name = self.name("write `let d = EXPR`")?;
+                self.advance();
+                steps.push(Step::Let(name, self.expression()?));
+            } else if clause_count(&steps) > limits::NESTING {
                 return Err(too_deep(self.previous().span));
             } else {
                 return Ok(steps);
@@ -209,17 +225,17 @@ impl Parser {
     }
 
     fn binding(&mut self) -> Result<Step, Error> {
-        let name = self.name(FOR_USAGE)?;
+        let mut names = self.names(FOR_USAGE)?;
         if self.is_at(0, "=") {
             return Err(self.expected("`in`", "").hint(FOR_USAGE));
         }
         self.expect("in", FOR_USAGE)?;
         let from = self.expression()?;
-        let inclusive = self.eat("..=");
-        if inclusive || self.eat("..") {
-            Ok(Step::Range { name, from, to: self.expression()?, inclusive })
+        let inclusive = self.is_at(0, "..=");
+        if names.len() == 1 && (self.eat("..=") || self.eat("..")) {
+            Ok(Step::Range { name: names.remove(0), from, to: self.expression()?, inclusive })
         } else {
-            Ok(Step::Each(name, from))
+            Ok(Step::Each(names, from))
         }
     }
 }

@@ -1,9 +1,11 @@
 //! From text to an untyped tree.
 
 mod expression;
+mod input;
 mod lexer;
 mod parser;
 mod statement;
+mod sugar;
 mod tree;
 
 pub(crate) use tree::*;

@@ -7,9 +7,9 @@ use crate::{Error, Span, limits};
 const RESERVED: [&str; 12] =
     ["and", "or", "not", "in", "for", "if", "then", "else", "where", "true", "false", "split"];
 
-pub(super) const STATEMENTS: [&str; 12] = [
-    "position", "param", "def", "move", "lose", "win", "draw", "misere", "claim", "input", "start",
-    "output",
+pub(super) const STATEMENTS: [&str; 18] = [
+    "position", "param", "def", "move", "lose", "win", "draw", "misere", "first", "second", "end",
+    "final", "payoff", "claim", "input", "start", "output", "print",
 ];
 
 pub(super) const CHOICE_USAGE: &str = "write `if C then A else B`";
@@ -76,6 +76,20 @@ impl Parser {
 
     pub(super) fn at_name(&self) -> bool {
         matches!(&self.peek(0).lexeme, Lexeme::Word(word) if !RESERVED.contains(&&**word))
+    }
+
+    /// Whether `word` and then `NAME =` come here.
+    pub(super) fn at_binding(&self, word: &str) -> bool {
+        self.is_at(0, word) && matches!(self.peek(1).lexeme, Lexeme::Word(_)) && self.is_at(2, "=")
+    }
+
+    /// One name, or several in brackets.
+    pub(super) fn names(&mut self, usage: &str) -> Result<Vec<Ident>, Error> {
+        if !self.eat("(") {
+            return Ok(vec![self.name(usage)?]);
+        }
+        let names = self.separated(|parser| parser.name(usage))?;
+        self.expect(")", usage).map(|()| names)
     }
 
     pub(super) fn name(&mut self, usage: &str) -> Result<Ident, Error> {

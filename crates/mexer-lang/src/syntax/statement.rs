@@ -4,17 +4,17 @@ use super::expression::arith_op;
 use super::lexer::Lexeme;
 use super::parser::{Parser, STATEMENTS};
 use super::{
-    Assign, Changes, Declaration, Def, File, Ident, InputLine, Item, MoveLine, Node, Tests,
+    Assign, Changes, Declaration, Def, File, Form, Ident, MoveLine, Node, PrintLine, Verdict,
 };
-use crate::{Error, Kind, Outcome, Span, Value};
+use crate::{ArithOp, Error, Kind, Outcome, Shape, Span, Value};
 
 const MOVE_USAGE: &str = "write `move for i in 1..=n if COND: n -= i`";
 const EFFECT_USAGE: &str = "an effect is `x -= i, y = 0` or `split [i, n - i]`";
 const DEF_USAGE: &str = "write `def f(a, b) = EXPR`";
-const INPUT_USAGE: &str = "write `input n, k, a[n]`, `input n, (a, b)[n]` or `input cases: n`";
 const OUTPUT_USAGE: &str =
     "write `output \"First\", \"Second\"`, with an optional third for a draw";
-const KIND_USAGE: &str = "the types are `int`, `list`, `bag` and `text(\"abc\")`";
+const KIND_USAGE: &str = "the types are `int`, `signed`, `text`, `text(\"abc\")`, `list`, `list(T)`, \
+                          `bag`, `bag(T)`, `graph`, `digraph`, `dag` and `tree`";
 
 /// Fills the slot of a statement that may appear only once.
 fn once<T>(slot: &mut Option<T>, value: T, word: &str, span: Span) -> Result<(), Error> {
@@ -51,11 +51,29 @@ impl Parser {
             "position" => once(&mut file.position, self.declaration()?, &word, span)?,
             "param" => once(&mut file.params, self.declaration()?, &word, span)?,
             "def" => file.defs.push(self.def()?),
-            "move" => file.moves.push(self.move_line(span)?),
-            "lose" => file.endings.push((Outcome::Lose, self.ending()?)),
-            "win" => file.endings.push((Outcome::Win, self.ending()?)),
-            "draw" => file.endings.push((Outcome::Draw, self.ending()?)),
-            "misere" | "misère" => file.misere = true,
+            "move" => file.moves.push(self.move_line(None, span)?),
+            "first" | "second" => {
+                let player = u32::from(&*word == "second");
+                if self.eat("move") {
+                    file.moves.push(self.move_line(Some(player), span)?);
+                } else if self.eat("wins") {
+                    file.endings.push((Verdict::Winner(player), self.ending()?));
+                } else {
+                    let usage = format!("write `{word} move ...` or `{word} wins if COND`");
+                    return Err(self.expected("`move` or `wins`", &usage));
+                }
+            }
+            "lose" => file.endings.push((Verdict::ForMover(Outcome::Lose), self.ending()?)),
+            "win" => file.endings.push((Verdict::ForMover(Outcome::Win), self.ending()?)),
+            "draw" => file.endings.push((Verdict::ForMover(Outcome::Draw), self.ending()?)),
+            "end" => file.endings.push((Verdict::ByScore, self.ending()?)),
+            "final" => once(&mut file.last, self.expression()?, &word, span)?,
+            "payoff" => once(&mut file.payoff, self.expression()?, &word, span)?,
+            "misere" | "misère" => file.misere = Some(span),
+            "print" => {
+                let items = self.separated(Self::expression)?;
+                file.prints.push(PrintLine { items, steps: self.steps()?, span });
+            }
             "claim" => self.claim(file, span)?,
             "input" => once(&mut file.input, self.input(span)?, &word, span)?,
             "start" => once(&mut file.start, (self.changes()?, span), &word, span)?,
@@ -68,7 +86,7 @@ impl Parser {
         Ok(())
     }
 
-    fn condition(&mut self) -> Result<Option<Node>, Error> {
+    pub(super) fn condition(&mut self) -> Result<Option<Node>, Error> {
         self.eat("where").then(|| self.test()).transpose()
     }
 
@@ -87,10 +105,17 @@ impl Parser {
         let Ident { name, span } = self.name(KIND_USAGE)?;
         match &*name {
             "int" => Ok(Kind::Int),
-            "list" => Ok(Kind::List),
-            "bag" => Ok(Kind::Bag),
+            "signed" => Ok(Kind::Signed),
+            "list" | "bag" => {
+                let mut element = Box::new(Kind::Int);
+                if self.eat("(") {
+                    *element = self.kind()?;
+                    self.expect(")", KIND_USAGE)?;
+                }
+                Ok(if &*name == "list" { Kind::List(element) } else { Kind::Bag(element) })
+            }
+            "text" if !self.eat("(") => Ok(Kind::Text(None)),
             "text" => {
-                self.expect("(", KIND_USAGE)?;
                 let letters = self.quoted(KIND_USAGE)?;
                 self.expect(")", KIND_USAGE)?;
                 let mut seen = std::collections::BTreeSet::new();
@@ -100,12 +125,18 @@ impl Parser {
                         Error::at(span, "a text needs at least one letter").hint(KIND_USAGE)
                     );
                 }
-                Ok(Kind::Text(alphabet))
+                Ok(Kind::Text(Some(alphabet)))
             }
-            _ => {
-                let error = Error::at(span, format!("`{name}` is not a type"));
-                Err(error.suggest(&name, ["int", "list", "bag", "text"], KIND_USAGE))
-            }
+            _ => Shape::ALL
+                .into_iter()
+                .find(|shape| shape.name() == &*name)
+                .map(Kind::Graph)
+                .ok_or_else(|| {
+                    let known = ["int", "signed", "list", "bag", "text"];
+                    let known = known.into_iter().chain(Shape::ALL.map(Shape::name));
+                    Error::at(span, format!("`{name}` is not a type"))
+                        .suggest(&name, known, KIND_USAGE)
+                }),
         }
     }
 
@@ -127,22 +158,33 @@ impl Parser {
         Ok(Def { name, args, body: self.expression()? })
     }
 
-    fn move_line(&mut self, span: Span) -> Result<MoveLine, Error> {
-        let name = self.at_name().then(|| self.name(MOVE_USAGE)).transpose()?;
+    fn move_line(&mut self, player: Option<u32>, span: Span) -> Result<MoveLine, Error> {
+        let name = (self.at_name() && !self.at_binding("let"))
+            .then(|| self.name(MOVE_USAGE))
+            .transpose()?;
         let steps = self.steps()?;
         if steps.is_empty() && self.is_at(0, "=") {
             return Err(self.expected("`:`", "").hint(MOVE_USAGE));
         }
         self.expect(":", MOVE_USAGE)?;
         let changes = self.changes()?;
-        Ok(MoveLine { name, steps, changes, span: span.to(self.previous().span) })
+        Ok(MoveLine { player, name, steps, changes, span: span.to(self.previous().span) })
     }
 
     fn changes(&mut self) -> Result<Changes, Error> {
         let mut changes = Changes::default();
         self.separated(|parser| {
             let span = parser.peek(0).span;
-            if !parser.eat("split") {
+            if !parser.at_assignment() && parser.eat("again") {
+                changes.again = Some(span);
+            } else if !parser.at_assignment() && parser.eat("gain") {
+                let points = parser.expression()?;
+                changes.gain = Some(match changes.gain.take() {
+                    Some(more) => parser
+                        .node(more.span, Form::Arith(ArithOp::Add, more.into(), points.into()))?,
+                    None => points,
+                });
+            } else if !parser.eat("split") {
                 changes.assigns.push(parser.assign()?);
             } else if changes.split.replace(parser.expression()?).is_some() {
                 return Err(
@@ -159,9 +201,28 @@ impl Parser {
         Ok(changes)
     }
 
+    /// Whether the word here is followed by indices, if any, and an assignment's sign. So `gain`
+    /// and `again` can still be variables.
+    fn at_assignment(&self) -> bool {
+        let mut depth = 0;
+        for ahead in (1..).take_while(|&ahead| self.peek(ahead).lexeme != Lexeme::End) {
+            match self.spelling(ahead) {
+                "[" => depth += 1,
+                "]" if depth > 0 => depth -= 1,
+                sign if depth == 0 => return sign.ends_with('='),
+                _ => {}
+            }
+        }
+        false
+    }
+
     fn assign(&mut self) -> Result<Assign, Error> {
         let target = self.name(EFFECT_USAGE)?;
-        let index = self.bracketed(EFFECT_USAGE)?;
+        let mut path = Vec::new();
+        while self.eat("[") {
+            path.push(self.expression()?);
+            self.expect("]", EFFECT_USAGE)?;
+        }
         let op = match self.spelling(0).strip_suffix('=').map(|op| (op, arith_op(op))) {
             Some(("", _)) => None,
             Some((_, Some(op))) => Some(op),
@@ -169,17 +230,7 @@ impl Parser {
             _ => return Err(self.expected("`=`, `+=` or `-=`", EFFECT_USAGE)),
         };
         self.advance();
-        Ok(Assign { target, index, op, value: self.expression()? })
-    }
-
-    /// An optional `[EXPR]`.
-    fn bracketed(&mut self, usage: &str) -> Result<Option<Node>, Error> {
-        if !self.eat("[") {
-            return Ok(None);
-        }
-        let inner = self.expression()?;
-        self.expect("]", usage)?;
-        Ok(Some(inner))
+        Ok(Assign { target, path, op, value: self.expression()? })
     }
 
     fn ending(&mut self) -> Result<Node, Error> {
@@ -188,57 +239,16 @@ impl Parser {
     }
 
     fn claim(&mut self, file: &mut File, span: Span) -> Result<(), Error> {
-        let usage = "write `claim losing: EXPR` or `claim grundy: EXPR`";
+        let usage = "write `claim losing: EXPR`, `claim grundy: EXPR` or `claim value: EXPR`";
         let (slot, word) = match self.spelling(0) {
             "losing" => (&mut file.losing_claim, "claim losing"),
             "grundy" => (&mut file.grundy_claim, "claim grundy"),
-            _ => return Err(self.expected("`losing` or `grundy`", usage)),
+            "value" => (&mut file.value_claim, "claim value"),
+            _ => return Err(self.expected("`losing`, `grundy` or `value`", usage)),
         };
         self.advance();
         self.expect(":", usage).map_err(|error| error.hint(usage))?;
         once(slot, self.expression()?, word, span)
-    }
-
-    fn input(&mut self, span: Span) -> Result<InputLine, Error> {
-        let mut test = self.separated(Self::item)?;
-        let (mut header, mut tests) = (Vec::new(), Tests::Once);
-        if self.eat(":")
-            && let Some(Item { names, count }) = test.pop()
-        {
-            tests = match (&*names[0].name, names.len(), count) {
-                ("cases", 1, count) => Tests::Cases(count),
-                ("many", 1, None) => Tests::Many,
-                ("until_zeros", 1, None) => Tests::UntilZeros,
-                (word, ..) => {
-                    let usage = "before the `:` comes `cases`, `cases[t]`, `many` or `until_zeros`";
-                    return Err(Error::at(
-                        names[0].span,
-                        "this does not say how many tests there are",
-                    )
-                    .suggest(word, ["cases", "many", "until_zeros"], usage));
-                }
-            };
-            header = std::mem::replace(&mut test, self.separated(Self::item)?);
-        }
-        if self.at_name() && !self.peek(0).starts_line {
-            return Err(self.expected("`,` or `where`", "separate the fields with commas"));
-        }
-        Ok(InputLine { header, tests, test, condition: self.condition()?, span })
-    }
-
-    fn item(&mut self) -> Result<Item, Error> {
-        if !self.eat("(") {
-            return Ok(Item {
-                names: vec![self.name(INPUT_USAGE)?],
-                count: self.bracketed(INPUT_USAGE)?,
-            });
-        }
-        let names = self.separated(|parser| parser.name(INPUT_USAGE))?;
-        self.expect(")", INPUT_USAGE)?;
-        match self.bracketed(INPUT_USAGE)? {
-            None => Err(self.expected("the number of rows", INPUT_USAGE)),
-            count => Ok(Item { names, count }),
-        }
     }
 
     fn output(&mut self, span: Span) -> Result<Vec<String>, Error> {

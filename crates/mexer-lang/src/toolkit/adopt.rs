@@ -6,7 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::syntax::{self, Def, Form, Ident, Node, Step};
-use crate::{Clause, Domain, Error, Expr, ExprKind, Field, Formula, Helper, Name, Rules, Scope};
+use crate::{
+    Builtin, Clause, Domain, Error, Expr, ExprKind, Field, Formula, Helper, Name, Rules, Scope,
+};
 use crate::{Slot, Span, Value, check, limits};
 
 impl Formula {
@@ -209,9 +211,18 @@ impl Namer<'_> {
                 let (depth, mut rest) = (self.locals.len(), &mut clauses[..]);
                 while let [clause, later @ ..] = rest {
                     clause.exprs_mut().into_iter().try_for_each(|expr| self.name(expr))?;
-                    if let Clause::For(name, _) = clause {
+                    if let Clause::For(name, _) = clause
+                        && !Clause::parts(later).is_empty()
+                    {
+                        // Only its parts may read it, and they do not write its name.
+                        *name = format!("({})", self.locals.len()).into();
+                        self.locals.push(name.clone());
+                    } else if let Clause::For(name, domain) = clause {
+                        let before =
+                            if let Domain::Part { index, .. } = domain { *index } else { 0 };
+                        let siblings = self.locals.iter().rev().take(before).cloned().collect();
                         let scope = later.iter().flat_map(Clause::exprs).chain([&**element]);
-                        self.bind(name, &scope.collect::<Vec<_>>(), BTreeSet::new());
+                        self.bind(name, &scope.collect::<Vec<_>>(), siblings);
                     }
                     rest = later;
                 }
@@ -258,7 +269,7 @@ impl Writer {
                 Form::List(all(&items.iter().cloned().map(Expr::constant).collect::<Vec<_>>())?)
             }
             ExprKind::Const(value) => Form::Literal(value.clone()),
-            ExprKind::Var(name, _) => Form::Name(name.clone()),
+            ExprKind::Var(name, _) if !name.starts_with('(') => Form::Name(name.clone()),
             ExprKind::Neg(a) => Form::Neg(one(a)?),
             ExprKind::Not(a) => Form::Not(one(a)?),
             ExprKind::Arith(op, a, b) => Form::Arith(*op, one(a)?, one(b)?),
@@ -272,6 +283,9 @@ impl Writer {
                 Form::Slice(one(a)?, from?, to?)
             }
             ExprKind::List(items) => Form::List(all(items)?),
+            ExprKind::Builtin(Builtin::Repeat, args) if let [a, n] = &args[..] => {
+                Form::Arith(crate::ArithOp::Mul, one(a)?, one(n)?)
+            }
             ExprKind::Builtin(builtin, args) => {
                 Form::Call(ident(&builtin.name().into()), all(args)?)
             }
@@ -283,29 +297,58 @@ impl Writer {
             ExprKind::Comprehension(element, clauses)
                 if let [Clause::For(..), ..] = clauses[..] =>
             {
-                let steps = clauses.iter().map(|clause| self.step(clause));
-                Form::Comprehension(one(element)?, steps.collect::<Result<_, _>>()?)
+                let (mut steps, mut rest) = (Vec::new(), &clauses[..]);
+                while let [clause, later @ ..] = rest {
+                    let parts = Clause::parts(later);
+                    steps.push(self.step(clause, parts)?);
+                    rest = &later[parts.len()..];
+                }
+                Form::Comprehension(one(element)?, steps)
             }
-            ExprKind::Tuple(_) | ExprKind::Compare(..) | ExprKind::Comprehension(..) => {
-                return Err(Error::new("a part of this formula cannot be written"));
-            }
+            _ => return Err(unwritable()),
         })
     }
 
-    fn step(&self, clause: &Clause) -> Result<Step, Error> {
-        Ok(match clause {
-            Clause::If(condition) => Step::If(self.node(condition)?),
-            Clause::For(name, Domain::Each(list)) => Step::Each(ident(name), self.node(list)?),
-            Clause::For(name, Domain::Range { from, to, inclusive }) => {
-                let (from, to) = (self.node(from)?, self.node(to)?);
-                Step::Range { name: ident(name), from, to, inclusive: *inclusive }
+    fn step(&self, clause: &Clause, parts: &[Clause]) -> Result<Step, Error> {
+        let (name, domain) = match clause {
+            Clause::If(condition) if parts.is_empty() => {
+                return Ok(Step::If(self.node(condition)?));
             }
-            Clause::For(name, Domain::Below(list)) => {
+            Clause::If(_) => return Err(unwritable()),
+            Clause::For(name, domain) => (name, domain),
+        };
+        let part = |(i, part): (usize, &Clause)| match part {
+            Clause::For(own, Domain::Part { of, index, count })
+                if matches!(&of.kind, ExprKind::Var(whole, _) if whole == name)
+                    && (*index, *count) == (i, parts.len()) =>
+            {
+                Ok(ident(own))
+            }
+            _ => Err(unwritable()),
+        };
+        let names = match parts.len() {
+            0 => vec![ident(name)],
+            1 => return Err(unwritable()),
+            _ => parts.iter().enumerate().map(part).collect::<Result<_, _>>()?,
+        };
+        Ok(match domain {
+            Domain::Each(list) => Step::Each(names, self.node(list)?),
+            Domain::Below(list) => {
                 let list = self.node(list)?;
                 let (height, span) = (list.height + 1, Span::NOWHERE);
                 let form = Form::Call(ident(&"below".into()), vec![list]);
-                Step::Each(ident(name), Node { form, span, height })
+                Step::Each(names, Node { form, span, height })
             }
+            Domain::Range { from, to, inclusive } if parts.is_empty() => {
+                let (from, to) = (self.node(from)?, self.node(to)?);
+                Step::Range { name: ident(name), from, to, inclusive: *inclusive }
+            }
+            Domain::Let(value) if parts.is_empty() => Step::Let(ident(name), self.node(value)?),
+            _ => return Err(unwritable()),
         })
     }
+}
+
+fn unwritable() -> Error {
+    Error::new("a part of this formula cannot be written")
 }

@@ -40,12 +40,15 @@ impl Expr {
         Self::new(ExprKind::Var(name.into(), UNBOUND), ty)
     }
 
-    /// `self op other`. A sum of lists or texts joins them.
+    /// `self op other`. A sum of lists or texts joins them, and a product repeats `self`.
     pub fn arith(self, op: ArithOp, other: impl Into<Self>) -> Self {
         let other = boxed(other);
         match joined([&self, &*other]) {
             ty @ (Type::List(_) | Type::Text) if op == ArithOp::Add => {
                 Self::new(ExprKind::Concat(self.into(), other), ty)
+            }
+            Type::List(_) | Type::Text if op == ArithOp::Mul => {
+                Builtin::Repeat.call([self, *other])
             }
             _ => Self::new(ExprKind::Arith(op, self.into(), other), Type::Int),
         }

@@ -17,10 +17,11 @@ impl Expr {
     /// by their values, unless those are lists, errors or costly.
     #[must_use]
     pub fn folded(self, depth: usize) -> Self {
-        use ExprKind::{Call, Comprehension, Const, List, Tuple, Var};
+        use ExprKind::{Call, Comprehension, Const, List, Query, Tuple, Var};
         self.rewrite(depth, |node, _| {
             let is_literal = |e: &Expr| e.walk().all(|e| matches!(e.kind, Const(_) | List(_)));
-            let computes = !matches!(node.kind, Var(..) | Call(..) | Comprehension(..) | Tuple(_));
+            let computes =
+                !matches!(node.kind, Var(..) | Call(..) | Query(..) | Comprehension(..) | Tuple(_));
             let closed = computes && node.children().into_iter().all(is_literal);
             *node = match closed
                 .then(|| eval::closed(node, &[], &Budget::unlimited(), STEPS).ok())

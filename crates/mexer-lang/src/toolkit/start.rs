@@ -4,7 +4,7 @@
 //! (the Sprague-Grundy theorem).
 
 use crate::{Builtin, Clause, Domain, Error, Expr, ExprKind, Formula, Kind, Rules, Scope, Slot};
-use crate::{Start, Type};
+use crate::{Read, Start, Type, Variable};
 
 impl Formula {
     /// This rule about positions, as a condition on the input's fields. A condition is asked of
@@ -14,21 +14,47 @@ impl Formula {
         if self.scope != Scope::Position {
             return Err(Error::new("this rule is not about positions"));
         }
+        let first_moves = |turn: usize| match &input.start {
+            Start::One(values) => values[turn - rules.param_count].as_number() == Some(0),
+            _ => false,
+        };
+        let sorts_inside =
+            |kind: &Kind| kind.sorts() && !matches!(kind, Kind::Bag(each) if !each.sorts());
+        let as_read = |(i, variable): (usize, &Variable)| {
+            let value = match (i.checked_sub(rules.param_count), &input.start) {
+                (None, _) => input.params[i].as_ref(),
+                (Some(i), Start::One(values)) => values.get(i),
+                _ => None,
+            };
+            let mut reads = input.header.iter().chain(&input.test);
+            let is_read_graph = |read: &Read| {
+                matches!((read, value.map(|value| &value.kind)), (Read::Graph { field, .. },
+                    Some(ExprKind::Var(_, Slot::Field(used)))) if field == used)
+            };
+            !sorts_inside(&variable.kind)
+                || matches!(variable.kind, Kind::Graph(_)) && reads.any(is_read_graph)
+        };
+        if rules.is_scoring() || rules.prints() || !rules.turn.is_none_or(first_moves) {
+            return Err(Error::new("the judge does not ask whether the player to move loses"));
+        } else if !rules.variables.iter().enumerate().all(as_read) {
+            return Err(Error::new("no function sorts this start as the game does"));
+        }
         let mut helpers = rules.helpers.clone();
         let rule = self.import(&mut helpers);
         let at = |position: &[Expr], depth: usize| {
-            let params = input.params.iter().map(|param| param.moved(0, depth));
+            let params = input.params.iter().flatten().map(|param| param.moved(0, depth));
             let values: Vec<Expr> = params.chain(position.iter().cloned()).collect();
             rule.moved(0, depth).substitute(depth, |slot| {
                 let Slot::Global(i) = slot else { return None };
                 let value = values.get(i)?.clone();
-                let is_bag = rules.variables[i].kind == Kind::Bag;
+                let is_bag = matches!(rules.variables[i].kind, Kind::Bag(_));
                 Some(if is_bag { Builtin::Sorted.call([value]) } else { value })
             })
         };
         let mut condition = match (&input.start, &rule.ty) {
             (Start::One(position), Type::Bool) => at(position, 0),
             (Start::One(position), _) => at(position, 0).equals(0),
+            (Start::Missing(error), _) => return Err(error.clone()),
             (Start::Split(_), Type::Bool) => {
                 return Err(Error::new("a sum of games needs Grundy values"));
             }

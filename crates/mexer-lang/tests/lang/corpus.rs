@@ -7,8 +7,9 @@ use serde_json::Value as Json;
 
 pub fn corpus() -> Vec<(Rules, Json)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../corpus");
-    let folders =
-        ["games", "traps"].into_iter().flat_map(|kind| root.join(kind).read_dir().unwrap());
+    let folders = ["games", "more-games", "traps"]
+        .into_iter()
+        .flat_map(|kind| root.join(kind).read_dir().unwrap());
     let load = |folder: std::path::PathBuf| {
         let read = |file| std::fs::read_to_string(folder.join(file)).unwrap();
         let rules = Rules::parse_named(&folder.display().to_string(), &read("rules.game"));
@@ -18,7 +19,7 @@ pub fn corpus() -> Vec<(Rules, Json)> {
         )
     };
     let games: Vec<_> = folders.map(|entry| load(entry.unwrap().path())).collect();
-    assert!(games.len() >= 94);
+    assert!(games.len() >= 143);
     games
 }
 

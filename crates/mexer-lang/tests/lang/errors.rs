@@ -36,7 +36,30 @@ fn common_slips_name_their_fix() {
         move: n == 1 => to assign
         move: n = (1 => never closed
         move: n = sqrt(n) => `isqrt`
-        move: n = len([[1]]) => do not nest
+        def f(v) = [f(v)] => deepen
+        move: n = len([[1], 2]) => `[x]`
+        move for (u, v) in [1, 2]: n -= u => taken apart
+        move: n[0] = 1 => has no elements
+        move: n -= 1, gain 1\nlose if n == 0 => `end if COND`
+        move: n -= 1, gain 1\nmisere => `end if COND`
+        move: split [n - 1], gain 1 => scores rule out
+        move: split [n - 1], again => `again` rule out
+        end if n == 0 => needs a game with `gain`
+        claim value: n => has values
+        first move: split [] => has no `split`
+        first move: turn = 0 => changes by itself
+        move for turn in [1]: n -= 1\nfinal n => changes by itself
+        def f() = turn\nlose if turn > 0 => pass it as an argument
+        first win if n == 0 => `first wins if COND`
+        lose if wins() => only in a `print`
+        print 1 => needs an `input`
+        input n, k\nprint value() => needs a game with `gain`
+        input n, k\nmisere\nprint grundy() => needs Grundy values
+        input n, k\nprint wins(3) => `wins(x = 3)`
+        input k\nprint wins() => gives `n` no value
+        input n\nprint k, wins(k = 1) => needs `k`
+        input n, k\nstart gain 1 => only a move
+        input n, k, g = edge(n, k) => `g = edges(n, m)`
         move: split [(n, n)] => list of positions
         move for i in n: n -= i => `1..=n`
         move for i = 1..n: n -= i => `for i in

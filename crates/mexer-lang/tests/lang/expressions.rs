@@ -51,6 +51,15 @@ fn operators_and_functions_have_the_documented_values() {
         int(str(7**900)) == 7**900 => true
         sequences("ba", 2) + sequences("", 0) + sequences("", 1) => ["bb", "ba", "ab", "aa", ""]
         [starts_with("ab", "a"), starts_with("a", "ab"), starts_with([1], [])] => [true, false, true]
+        [(1, 2), [3]] + [[0] * 2] * 2 + [2 * [5], [5] * -1] => [[1, 2], [3], [0, 0], [0, 0], [5, 5], []]
+        [u - v + d for (u, v) in [(5, 2), (7, 1)] let d = u * v if d > 7] => [13]
+        [min("b", "ab"), max(["b", "ab"]), "ab" * 2] => ["ab", "b", "abab"]
+        sorted([[2], [1, 5], [1], []]) + [max([1, 5], [2])] => [[], [1], [1, 5], [2], [2]]
+        flatten(sequences([1, 0], 2)) => [1, 1, 1, 0, 0, 1, 0, 0]
+        edges(link(cut([[1, 1], [0, 0]], 1, 0), 1, 1)) => [[0, 1], [1, 1]]
+        components([[2], [], [0]]) + induced([[1, 2], [0], [0]], [2, 0]) => [[0, 2], [1], [1], [0]]
+        [distance([[1], [2], []], 0, 2), distance([[1], [2], []], 2, 0), parent([[]], 0)] => [2, -1, -1]
+        [f for t in [[[2], [2], [0, 1]]], f in [children(t, 2), subtree(t, 2), reachable(t, 1)]] => [[1], [1, 2], [0, 1, 2]]
         len(divisors(2**100)) => 101
         [is_prime(3215031751), is_prime(2**61 - 1), is_prime(-7), is_prime(10**30)] => [false, true, false, false]
     "#;
@@ -73,7 +82,8 @@ fn primes_agree_with_trial_division() {
 #[test]
 fn run_time_errors_are_faults() {
     let cases = "1 / 0; 1 % 0; [1][1]; [1][-1]; [1][1..0]; [1][..2]; min([]); last(\"\"); 2**-1; 1 << -1; 1 >> -1; \
-                 int(\"\"); int(\"-\"); int(\"1a\"); ord(\"ab\"); sequences(\"a\", -1); isqrt(-1); popcount(-1); bitlen(-1); ctz(0); divisors(0); factors(0); any([1 / i == 1 for i in [1, 0]])";
+                 int(\"\"); int(\"-\"); int(\"1a\"); ord(\"ab\"); sequences(\"a\", -1); [u for (u, v) in [[1]]]; cut([[], []], 0, 1); link([[]], 0, 1); reachable([[1]], 0); \
+                 components([[1], []]); parent([[]], 1); induced([[]], [1]); isqrt(-1); popcount(-1); bitlen(-1); ctz(0); divisors(0); factors(0); any([1 / i == 1 for i in [1, 0]])";
     for text in cases.split("; ") {
         assert!(matches!(value(text), Err(EvalError::Fault(_))), "{text}");
     }
@@ -81,7 +91,14 @@ fn run_time_errors_are_faults() {
 
 #[test]
 fn huge_values_are_refused() {
-    for text in ["9**9**9**9", "1 << 10**18", "[0 for i in 0..10**18]", "factors(2**89 - 1)"] {
+    for text in [
+        "9**9**9**9",
+        "1 << 10**18",
+        "[0 for i in 0..10**18]",
+        "factors(2**89 - 1)",
+        "[0] * 10**30",
+        "[[[0] * 1000] * 1000] * 1000",
+    ] {
         assert!(matches!(value(text), Err(EvalError::Limit(_))), "{text}");
     }
 }

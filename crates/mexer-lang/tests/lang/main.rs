@@ -2,6 +2,7 @@
 
 mod compose;
 mod corpus;
+mod desugar;
 mod errors;
 mod expressions;
 mod moves;

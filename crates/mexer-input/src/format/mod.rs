@@ -1,11 +1,17 @@
 //! Reading and writing tests in the judge's format.
 
+mod graph;
+mod grid;
+
 use std::fmt::Write;
 
 use mexer_lang::{
-    Budget, Error, EvalError, Evaluator, Expr, Input, Int, Kind, Read, Repeat, Rules, Type, Value,
-    limits, plain_char,
+    Budget, Error, EvalError, Evaluator, Expr, Field, Fuel, Input, Int, Kind, Read, Repeat, Rules,
+    Size, Type, Value, limits, plain_char,
 };
+
+const BYTES_PER_LIST: usize = 64;
+const FUEL_PER_LIST: Fuel = Fuel(100);
 
 /// One value for each field of the input.
 pub type Test = Vec<Value>;
@@ -20,7 +26,22 @@ pub fn read_tests(rules: &Rules, text: &str, budget: &Budget) -> Result<Vec<Test
     let input = input_of(rules).map_err(EvalError::Fault)?;
     mexer_lang::check_encoding(text).map_err(EvalError::Fault)?;
     let fields = vec![Value::int(0); input.fields.len()];
-    Reader { rules, input, budget, text, at: 0, tokens: 0, test: None, fields }.all()
+    let mut reader = Reader {
+        rules,
+        input,
+        budget,
+        text,
+        at: 0,
+        tokens: 0,
+        test: None,
+        fields,
+        short_row: None,
+        lists: 0,
+    };
+    reader.all().map_err(|error| match reader.short_row {
+        Some(short) => error.map(|error| error.context(format!("and {short}"))),
+        None => error,
+    })
 }
 
 /// The file that holds `tests`, which must share their header and, without `cases`, `many` or
@@ -47,21 +68,27 @@ pub fn write_tests(rules: &Rules, input: &Input, tests: &[Test]) -> String {
 /// The test of zeros that ends the input. The header and the zeros give the lengths of its lists.
 fn terminator(rules: &Rules, input: &Input, first: Option<&Test>) -> Test {
     let mut test = first.cloned().unwrap_or_else(|| vec![Value::int(0); input.fields.len()]);
-    let zero = |field: usize| match input.fields[field].ty.element() {
-        Some(Type::Text) => Value::text("0"),
+    let zero = |field: usize| match input.fields[field].ty.innermost() {
+        Type::Text => Value::text("0"),
         _ => Value::int(0),
     };
     for read in &input.test {
-        match read {
-            Read::One(field) => test[*field] = zero(*field),
-            Read::Rows { columns, count } => {
-                let count =
-                    Evaluator::new(rules, &Budget::unlimited()).expr(count, &[], &test, &[]);
-                let count = count.ok().and_then(|count| count.as_int()?.to_usize()).unwrap_or(0);
-                for &field in columns {
-                    test[field] = Value::List(vec![zero(field); count.min(limits::LENGTH)].into());
-                }
-            }
+        let length = |count: &Expr| {
+            let count = Evaluator::new(rules, &Budget::unlimited()).expr(count, &[], &test, &[]);
+            count.ok().and_then(|count| count.as_int()?.to_usize()).unwrap_or(0)
+        };
+        let lengths = match read {
+            Read::One(_) => Vec::new(),
+            Read::Rows { count, .. } => vec![length(count)],
+            Read::Grid { sizes, .. } => (sizes.iter())
+                .map(|size| if let Size::Same(count) = size { length(count) } else { 0 })
+                .collect(),
+            Read::Graph { .. } => vec![0],
+        };
+        let repeat =
+            |item, &times: &usize| Value::List(vec![item; times.min(limits::LENGTH)].into());
+        for field in read.fields() {
+            test[field] = lengths.iter().rev().fold(zero(field), repeat);
         }
     }
     test
@@ -76,7 +103,7 @@ fn write_items(text: &mut String, reads: &[Read], test: &Test) {
     };
     let number = |read: &Read| match read {
         Read::One(field) => test[*field].as_int().map(|_| test[*field].clone()),
-        Read::Rows { .. } => None,
+        _ => None,
     };
     for run in reads.chunk_by(|a, b| number(a).is_some() && number(b).is_some()) {
         match run {
@@ -87,6 +114,11 @@ fn write_items(text: &mut String, reads: &[Read], test: &Test) {
                     line(columns.iter().filter_map(|&field| test[field].get(row)).collect())
                 }),
             },
+            [Read::Grid { field, sizes }] => grid::lines(&test[*field], sizes, &mut line),
+            [Read::Graph { field, labels, shape, arcs, .. }] => {
+                let labels: Vec<_> = labels.iter().map(|&field| &test[field]).collect();
+                graph::lines(&test[*field], &labels, *shape, arcs, &mut line);
+            }
             numbers => line(numbers.iter().filter_map(number).collect()),
         }
     }
@@ -103,6 +135,16 @@ struct Reader<'a> {
     /// The number of the test being read; `None` in the header.
     test: Option<usize>,
     fields: Test,
+    /// The first row whose line ended early. Line ends mean nothing, but if the input then goes
+    /// wrong, this is the likely cause.
+    short_row: Option<String>,
+    /// How many inner lists have been made.
+    lists: usize,
+}
+
+/// An element of a field in words, such as `a[2][0]`.
+fn place(field: &Field, path: &[usize]) -> String {
+    format!("`{}`", path.iter().fold(field.name.to_string(), |of, i| format!("{of}[{i}]")))
 }
 
 fn is_blank(c: char) -> bool {
@@ -110,7 +152,7 @@ fn is_blank(c: char) -> bool {
 }
 
 impl<'a> Reader<'a> {
-    fn all(mut self) -> Result<Vec<Test>, EvalError> {
+    fn all(&mut self) -> Result<Vec<Test>, EvalError> {
         self.items(&self.input.header)?;
         let count = match &self.input.repeat {
             Repeat::Once => Some(1),
@@ -144,25 +186,33 @@ impl<'a> Reader<'a> {
     }
 
     fn is_terminator(&self) -> bool {
-        let zero = |value: &Value| value.as_i64() == Some(0) || value.as_text() == Some(&['0']);
+        fn zero(value: &Value) -> bool {
+            let token = || value.as_i64() == Some(0) || value.as_text() == Some(&['0']);
+            value.as_list().map_or_else(token, |items| items.iter().all(zero))
+        }
         self.input.test.iter().all(|read| match read {
-            Read::One(field) => zero(&self.fields[*field]),
-            Read::Rows { columns, .. } => {
-                columns.iter().filter_map(|&field| self.fields[field].as_list()).flatten().all(zero)
+            Read::Graph { field, .. } => {
+                self.fields[*field].length() == Some(self.fields[*field].size())
             }
+            _ => read.fields().into_iter().all(|field| zero(&self.fields[field])),
         })
     }
 
     fn items(&mut self, reads: &[Read]) -> Result<(), EvalError> {
         for read in reads {
             match read {
-                Read::One(field) => self.fields[*field] = self.value(*field, None)?,
+                Read::One(field) => self.fields[*field] = self.value(*field, &[])?,
+                Read::Grid { field, sizes } => self.fields[*field] = self.grid(*field, sizes)?,
+                Read::Graph { field, labels, shape, vertices, arcs } => {
+                    self.graph(*field, labels, *shape, vertices, arcs)?;
+                }
                 Read::Rows { columns, count } => {
                     // Lists grow as tokens come, so a false count costs no memory.
                     let mut lists = vec![Vec::new(); columns.len()];
                     for row in 0..self.count(count)? {
+                        self.note_short_row(columns.len(), &|| format!("row {}", row + 1));
                         for (list, &field) in lists.iter_mut().zip(columns) {
-                            list.push(self.value(field, Some(row))?);
+                            list.push(self.value(field, &[row])?);
                         }
                     }
                     for (list, &field) in lists.into_iter().zip(columns) {
@@ -187,25 +237,44 @@ impl<'a> Reader<'a> {
         Ok(count.to_usize().unwrap_or(usize::MAX))
     }
 
-    fn value(&mut self, field: usize, row: Option<usize>) -> Result<Value, EvalError> {
-        let field = &self.input.fields[field];
-        let what = || {
-            row.map_or_else(
-                || format!("`{}`", field.name),
-                |row| format!("`{}[{row}]`", field.name),
-            )
-        };
-        if field.ty.element() != Some(Type::Text) {
-            return self.integer(&what).map(Value::Int);
+    /// Notes whether the next `length` tokens begin a line and do not fit in it.
+    fn note_short_row(&mut self, length: usize, what: &dyn Fn() -> String) {
+        let rest = self.rest();
+        let start = self.text.len() - rest.len();
+        if length < 2 || self.short_row.is_some() || !self.text[self.at..start].contains('\n') {
+            return;
         }
-        let alphabet = self.rules.variables.iter().find_map(|variable| match &variable.kind {
-            Kind::Text(letters) if variable.name == field.name => Some(letters),
-            _ => None,
-        });
+        let line = rest.split('\n').next().unwrap_or_default();
+        let found = line.split(is_blank).filter(|token| !token.is_empty()).take(length).count();
+        if (1..length).contains(&found) {
+            let (what, line) = (what(), self.line(start));
+            self.short_row =
+                Some(format!("{what} (line {line}) is short, with {found} of {length} values"));
+        }
+    }
+
+    fn value(&mut self, field: usize, path: &[usize]) -> Result<Value, EvalError> {
+        let field = &self.input.fields[field];
+        self.typed_token(field, &|| place(field, path))
+    }
+
+    fn typed_token(
+        &mut self,
+        field: &Field,
+        what: &dyn Fn() -> String,
+    ) -> Result<Value, EvalError> {
+        if *field.ty.innermost() != Type::Text {
+            return self.integer(what).map(Value::Int);
+        }
+        let alphabet =
+            self.rules.variables.iter().find_map(|variable| match variable.kind.innermost() {
+                Kind::Text(letters) if variable.name == field.name => letters.as_ref(),
+                _ => None,
+            });
         let letter = |c| {
             if alphabet.is_some_and(|letters| !letters.contains(&c)) { plain_char(c) } else { c }
         };
-        Ok(Value::Text(self.required(&what)?.chars().map(letter).collect()))
+        Ok(Value::Text(self.required(what)?.chars().map(letter).collect()))
     }
 
     fn integer(&mut self, what: &dyn Fn() -> String) -> Result<Int, EvalError> {
@@ -260,8 +329,22 @@ impl<'a> Reader<'a> {
         EvalError::Fault(self.located(message))
     }
 
+    /// Pays for lists that are made without a token, so that a false count cannot fill memory.
+    fn make_lists(&mut self, count: usize, what: &str) -> Result<(), EvalError> {
+        if count > limits::LENGTH {
+            return Err(self.error(format!("{what} is past the limit of {}", limits::LENGTH)));
+        }
+        self.lists = self.lists.saturating_add(count);
+        self.budget.check_memory(self.lists.saturating_mul(BYTES_PER_LIST))?;
+        Ok(self.budget.spend(FUEL_PER_LIST * count as u64)?)
+    }
+
+    fn line(&self, at: usize) -> usize {
+        self.text[..at].matches('\n').count() + 1
+    }
+
     fn located(&self, message: String) -> Error {
-        let line = self.text[..self.at].matches('\n').count() + 1;
+        let line = self.line(self.at);
         let part = self.test.map_or("before test 1".into(), |test| format!("test {test}"));
         Error::new(format!("{part}, token {} (line {line}): {message}", self.tokens))
     }
