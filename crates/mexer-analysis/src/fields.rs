@@ -87,7 +87,9 @@ impl Fields {
         for fields_turn in [true, false] {
             let mut analysis = Analysis::new(facts, &rules.helpers, &env.globals);
             for (i, value) in input.params.iter().enumerate() {
-                if is_field(value) == fields_turn {
+                if let Some(value) = value
+                    && is_field(value) == fields_turn
+                {
                     env.globals[i] = analysis.settle(|analysis| analysis.range(value, &env));
                 }
             }

@@ -35,6 +35,9 @@ impl<'a> Starts<'a> {
     /// Fails if the rules have no input.
     pub fn new(rules: &'a Rules, budget: &'a Budget) -> Result<Self, Unknown> {
         let input = rules.input.as_ref().map_err(|error| Unknown::Invalid(error.to_string()))?;
+        if let Some(extension) = rules.judge_extension() {
+            return Err(Unknown::extended("a judge", extension));
+        }
         let mut t = Translator::new(rules, budget, Numeration::BINARY);
         let mut sizes: Vec<Term> = rules.params().iter().map(|_| t.fresh().into()).collect();
         for field in &input.fields {
@@ -48,7 +51,7 @@ impl<'a> Starts<'a> {
 
     fn gather(&mut self) -> Lowered<()> {
         let (rules, input) = (self.t.rules(), self.input);
-        for (i, value) in input.params.iter().enumerate() {
+        for (i, value) in input.params.iter().flatten().enumerate() {
             let (size, exact) = (self.sizes[i].clone(), value.ty == Type::Int);
             let Some(bound) = self.most(value)? else { continue };
             let fact = if exact { self.t.equal(size, bound) } else { self.t.at_most(size, bound) };

@@ -137,6 +137,7 @@ pub struct JudgeRule {
 
 impl JudgeRule {
     pub(crate) fn new(rules: &Rules, claim: &Claim) -> Option<Self> {
+        rules.judge_extension().is_none().then_some(())?;
         let each = claim.rules().map(|rule| rule.as_formula()?.at_start(rules).ok());
         let mut formulas = each.collect::<Option<Vec<_>>>()?.into_iter();
         Some(Self { second_wins: formulas.next()?, drawn: formulas.next() })

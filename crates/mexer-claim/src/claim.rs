@@ -11,8 +11,14 @@ use num_bigint::{BigInt, BigUint};
 
 /// Why a claim or a formula says nothing about a game.
 #[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Misfit(String);
+pub enum Misfit {
+    /// It is about something else.
+    #[error("{0}")]
+    Invalid(String),
+    /// The thing named goes beyond the basic language, so no method may read it.
+    #[error("nothing can be proved yet about {0} with {1}")]
+    Extended(&'static str, mexer_lang::Extension),
+}
 
 /// A set of positions, or a function of them.
 #[derive(Clone, Debug)]
@@ -196,7 +202,10 @@ impl Claim {
 
     /// Fails unless it says something about these rules.
     pub fn require_fit(&self, rules: &Rules) -> Result<(), Misfit> {
-        let invalid = |reason: &str| Err(Misfit(reason.into()));
+        let invalid = |reason: &str| Err(Misfit::Invalid(reason.into()));
+        if let Some(extension) = rules.extension() {
+            return Err(Misfit::Extended("a game", extension));
+        }
         let ty = match self {
             Self::Grundy(_) if !rules.normal_play() => {
                 return invalid("there are no Grundy values with `misere`, `win if` or `draw if`");
@@ -246,6 +255,9 @@ impl Claim {
 
 /// Fails unless the formula has this type, and was read against the variables of these rules.
 pub fn require_formula(rules: &Rules, formula: &Formula, ty: &Type) -> Result<(), Misfit> {
+    if let Some(extension) = formula.extension() {
+        return Err(Misfit::Extended("a formula", extension));
+    }
     let reads_only = |known: &[Variable], whole: &Expr| {
         whole.walk().all(|expr| match &expr.kind {
             ExprKind::Var(name, Slot::Global(index)) => (known.get(*index))
@@ -259,5 +271,5 @@ pub fn require_formula(rules: &Rules, formula: &Formula, ty: &Type) -> Result<()
     if fits && helpers_fit && reads_only(&rules.variables, formula.expr()) {
         return Ok(());
     }
-    Err(Misfit(format!("`{formula}` is not {ty} over the variables of this game")))
+    Err(Misfit::Invalid(format!("`{formula}` is not {ty} over the variables of this game")))
 }

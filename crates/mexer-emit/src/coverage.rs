@@ -33,7 +33,7 @@ impl fmt::Display for Coverage {
 
 /// `None` if no budget would help. [`TableError::Exhausted`] if a larger one might.
 pub fn coverage(rules: &Rules, budget: &Budget) -> Result<Option<Coverage>, TableError> {
-    let Ok(input) = &rules.input else { return Ok(None) };
+    let (Ok(input), None) = (&rules.input, rules.judge_extension()) else { return Ok(None) };
     budget.spend(mexer_analysis::cost(rules))?;
     let fields = Fields::stated(rules, input);
     let plan = Plan::new(rules, input, &fields, &mut Facts::default());

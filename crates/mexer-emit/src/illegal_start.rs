@@ -48,6 +48,7 @@ impl<'a> Draw<'a> {
         for read in self.input.header.iter().chain(&self.input.test) {
             match read {
                 &Read::One(i) => test[i] = self.token(i, &ranges[i])?,
+                Read::Grid { .. } | Read::Graph { .. } => return None,
                 Read::Rows { columns, count } => {
                     let rows = evaluator.expr(count, &[], &test, &[]).ok()?;
                     let rows = rows.as_int()?.to_usize().filter(|&rows| rows <= LONGEST)?;
@@ -67,7 +68,7 @@ impl<'a> Draw<'a> {
         }
         let name = &self.input.fields[field].name;
         let variable = self.rules.variables.iter().find(|own| own.name == *name)?;
-        let Kind::Text(alphabet) = &variable.kind else { return None };
+        let Kind::Text(Some(alphabet)) = &variable.kind else { return None };
         let length = range.length().clamp(self.rng.usize(1..=LONGEST).into());
         let length = length.to_usize().filter(|length| (1..=LONGEST).contains(length))?;
         let letters = (0..length).map(|_| self.rng.choice(alphabet).copied());

@@ -47,6 +47,9 @@ pub fn emit(
     language: Language,
 ) -> Result<Emitted, Error> {
     let (input, target) = (rules.input.as_ref().map_err(Clone::clone)?, language.target());
+    if rules.judge_extension().is_some() {
+        return Err(Error::Unsuited("programs are written only for games in the basic language"));
+    }
     let answer::Written { mut program, facts, mut notes } =
         answer::write(rules, input, method, target)?;
     if let Some(example) = illegal_start::find(rules, input) {

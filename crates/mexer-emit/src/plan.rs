@@ -1,6 +1,6 @@
 //! How an emitted program searches a game, and a bound on what that costs.
 
-use mexer_lang::{Expr, ExprKind, Input, Outcome, Read, Repeat, Rules, Slot, Start};
+use mexer_lang::{Expr, ExprKind, Input, Outcome, Repeat, Rules, Slot, Start};
 
 use mexer_analysis::{Analysis, Changes, Facts, Fields, Range, Reach, count_positions, may_fail};
 
@@ -156,17 +156,11 @@ fn axes(ranges: &[Range], order: &[(usize, bool)], changes: &Changes) -> Vec<Axi
 
 /// Whether a file has several tests, and they all have the same params.
 pub fn has_one_game(input: &Input) -> bool {
-    let in_header: usize = input
-        .header
-        .iter()
-        .map(|read| match read {
-            Read::One(_) => 1,
-            Read::Rows { columns, .. } => columns.len(),
-        })
-        .sum();
+    let in_header: usize = input.header.iter().map(|read| read.fields().len()).sum();
     let per_test =
         |expr: &Expr| matches!(expr.kind, ExprKind::Var(_, Slot::Field(i)) if i >= in_header);
-    !matches!(input.repeat, Repeat::Once) && !input.params.iter().flat_map(Expr::walk).any(per_test)
+    !matches!(input.repeat, Repeat::Once)
+        && !input.params.iter().flatten().flat_map(Expr::walk).any(per_test)
 }
 
 fn count_tests(rules: &Rules, input: &Input) -> Option<u64> {

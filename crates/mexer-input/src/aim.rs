@@ -55,7 +55,7 @@ impl Space<'_> {
         let starts = match (self.scope, &self.rules.input) {
             (Scope::Input, Ok(input)) => match &input.start {
                 Start::Split(list) => Parts::of(self.rules, list, 0),
-                Start::One(_) => Vec::new(),
+                Start::One(_) | Start::Missing(_) => Vec::new(),
             },
             _ => Vec::new(),
         };
@@ -118,6 +118,9 @@ impl Space<'_> {
                     [Expr::from(0).compare(Le, &own), own.clone().compare(Lt, length(list))];
                 (within.into(), list.clone().index(own))
             }
+            // There is nothing to choose, so the column is held at 0.
+            Domain::Let(value) => (vec![own.equals(0)], value),
+            Domain::Part { of, index, .. } => (vec![own.equals(0)], of.index(index)),
             Domain::Below(tops) => {
                 let at = |list: &Expr| list.clone().index(Expr::named("i", Type::Int));
                 let fits = Expr::from(0).compare(Le, at(&own)).and(at(&own).compare(Le, at(&tops)));

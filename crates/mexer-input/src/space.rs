@@ -100,7 +100,8 @@ impl<'a> Space<'a> {
         }
     }
 
-    fn positions(rules: &'a Rules) -> Self {
+    /// Every variable must be of a [plain](Kind::is_plain) kind.
+    pub fn positions(rules: &'a Rules) -> Self {
         let mut space = Self::empty(rules, Scope::Position);
         let mut values = Vec::new();
         for (i, variable) in rules.variables.iter().enumerate() {

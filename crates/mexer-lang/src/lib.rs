@@ -45,6 +45,7 @@ mod input;
 
 mod rules;
 
+mod basic;
 mod print;
 
 mod check;
@@ -53,9 +54,10 @@ mod eval;
 mod read;
 pub mod toolkit;
 
+pub use basic::Extension;
 pub use builtin::Builtin;
 pub use error::{Error, EvalError, check_encoding};
-pub use eval::{Evaluator, Illegal, Move, Solver, Turn};
+pub use eval::{Caches, Evaluator, Illegal, Move, Solver, Turn};
 pub use expr::{Clause, Domain, Expr, ExprKind, Helper, Slot};
 pub use formula::{Formula, Scope};
 pub use graph::{Shape, cycle};

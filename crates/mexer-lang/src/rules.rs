@@ -41,6 +41,12 @@ impl MoveRule {
         binders.enumerate().filter(|(_, binder)| is_chosen(*binder)).map(|(i, _)| i).collect()
     }
 
+    /// The names and values of those locals, given the values of all.
+    pub fn named<'a, T>(&'a self, choice: &'a [T]) -> impl Iterator<Item = (&'a Name, &'a T)> {
+        let (chosen, all) = (self.chosen(), self.choices().zip(choice).enumerate());
+        all.filter(move |(i, _)| chosen.contains(i)).map(|(_, pair)| pair)
+    }
+
     /// Every expression in its clauses, its effect and its gain.
     pub fn exprs(&self) -> Vec<&Expr> {
         let mut all: Vec<_> = self.clauses.iter().flat_map(Clause::exprs).collect();
@@ -85,6 +91,13 @@ pub struct Assignment {
     pub path: Vec<Expr>,
     /// The new value, read from the position before the move.
     pub value: Expr,
+}
+
+impl Assignment {
+    /// The index in `a[i] = value`. In the basic language, it is the whole path.
+    pub fn index(&self) -> Option<&Expr> {
+        self.path.first()
+    }
 }
 
 /// A `lose if`, `win if`, `draw if` or `end if` line.
@@ -198,16 +211,33 @@ impl Rules {
         }
     }
 
+    /// Whether the language added the variable at this index, which is then 0 unless it is set.
+    pub fn is_implicit(&self, variable: usize) -> bool {
+        self.turn == Some(variable) || self.passing == Some(variable)
+    }
+
+    /// The variables from the one at `first` on, with their values, without that of `again`.
+    pub fn visible<'a>(
+        &'a self,
+        position: &'a [Value],
+        first: usize,
+    ) -> impl Iterator<Item = (&'a Name, &'a Value)> {
+        let all = self.variables.iter().zip(position).enumerate().skip(first);
+        all.filter(|(i, _)| self.passing != Some(*i)).map(|(_, (own, value))| (&own.name, value))
+    }
+
     /// Whether some move is a `split`.
     pub fn splits(&self) -> bool {
         self.moves.iter().any(|rule| matches!(rule.effect, Effect::Split(_)))
     }
 
-    /// Whether there is no score, `misere`, `win if` or `draw if`. Grundy values then exist wherever
-    /// every play ends.
+    /// Whether the players are alike and alternate, and there is no score, `misere`, `win if` or
+    /// `draw if`. Grundy values then exist wherever every play ends.
     pub fn normal_play(&self) -> bool {
         !self.misere
             && !self.is_scoring()
+            && self.turn.is_none()
+            && self.passing.is_none()
             && self.endings.iter().all(|ending| ending.outcome == Outcome::Lose)
     }
 
@@ -233,8 +263,7 @@ impl Rules {
 
     /// A position in words, such as `x = 8, y = 23`.
     pub fn describe(&self, position: &[Value]) -> String {
-        let pairs = self.variables.iter().zip(position);
-        commas(pairs.map(|(variable, value)| format!("{} = {value}", variable.name)))
+        commas(self.visible(position, 0).map(|(name, value)| format!("{name} = {value}")))
     }
 
     /// The name given to [`Rules::parse_named`].

@@ -84,6 +84,15 @@ impl Value {
         }
     }
 
+    /// Whether the two are one in memory, or equal at a glance.
+    pub fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::List(a), Self::List(b)) => Arc::ptr_eq(a, b),
+            (Self::Text(a), Self::Text(b)) if a.len() > 1 => std::ptr::eq(&**a, &**b),
+            _ => self == other,
+        }
+    }
+
     /// The number of elements of a list, and of the lists inside it; otherwise 0.
     pub fn size(&self) -> usize {
         match self.as_list() {

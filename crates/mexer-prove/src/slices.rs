@@ -209,10 +209,10 @@ fn has_positions(rules: &Rules, params: &[RangeInclusive<usize>]) -> bool {
         let (most, length) = (1 << (attempt % 12), attempt % 7);
         let values = rules.variables.iter().enumerate().map(|(i, variable)| match &variable.kind {
             Kind::Int => Value::int(rng.usize(params.get(i).cloned().unwrap_or(0..=most))),
-            Kind::List | Kind::Bag => Value::list((0..length).map(|_| rng.usize(..=most))),
-            Kind::Text(letters) => {
+            Kind::Text(Some(letters)) => {
                 Value::Text((0..length).filter_map(|_| rng.choice(letters).copied()).collect())
             }
+            _ => Value::list((0..length).map(|_| rng.usize(..=most))),
         });
         matches!(evaluator.position(values.collect()), Ok(Ok(_)))
     })

@@ -176,7 +176,10 @@ impl<T: Into<Unknown>> From<T> for Failure {
 
 impl From<Misfit> for Unknown {
     fn from(misfit: Misfit) -> Self {
-        Self::Invalid(misfit.to_string())
+        match misfit {
+            Misfit::Invalid(reason) => Self::Invalid(reason),
+            Misfit::Extended(..) => Self::Outside(misfit.to_string()),
+        }
     }
 }
 
@@ -194,6 +197,11 @@ impl Unknown {
     /// The reason for [`Failure::Unsettled`].
     pub fn unsettled() -> Self {
         Self::Outside("no lemma about lists of any length settles an obligation".into())
+    }
+
+    /// The reason for declining `what`, which goes beyond the basic language.
+    pub fn extended(what: &'static str, extension: mexer_lang::Extension) -> Self {
+        Misfit::Extended(what, extension).into()
     }
 
     /// Why the evaluator gave no value at `position`.

@@ -40,9 +40,10 @@ fn tuples<'k>(kinds: &'k [&Kind], size: usize) -> Lazy<'k, Vec<Value>> {
 fn values(kind: &Kind, size: usize) -> Lazy<'_, Value> {
     match kind {
         Kind::Int => Box::new(std::iter::once(Value::int(size))),
-        Kind::List => Box::new(lists(size, 0, false).map(Value::list)),
-        Kind::Bag => Box::new(lists(size, 0, true).map(Value::list)),
-        Kind::Text(letters) => Box::new(words(letters, size).map(|word| Value::text(&word))),
+        Kind::List(_) => Box::new(lists(size, 0, false).map(Value::list)),
+        Kind::Bag(_) => Box::new(lists(size, 0, true).map(Value::list)),
+        Kind::Text(Some(letters)) => Box::new(words(letters, size).map(|word| Value::text(&word))),
+        Kind::Signed | Kind::Text(None) | Kind::Graph(_) => Box::new(std::iter::empty()),
     }
 }
 

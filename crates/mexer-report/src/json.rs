@@ -1,7 +1,7 @@
 //! Results as JSON. Integers are decimal strings, so that no reader rounds them.
 
 use mexer_check::Theorem;
-use mexer_lang::{Formula, Rules, Value};
+use mexer_lang::{Formula, Name, Rules, Value};
 use mexer_solve as solve;
 use serde::Serialize;
 use serde_json::{Map, Value as Json};
@@ -18,8 +18,8 @@ pub fn value(of: &Value) -> Json {
     }
 }
 
-fn object<'a>(names: impl Iterator<Item = &'a str>, values: &[Value]) -> Object {
-    names.map(String::from).zip(values.iter().map(value)).collect()
+fn object<'a>(pairs: impl Iterator<Item = (&'a Name, &'a Value)>) -> Object {
+    pairs.map(|(name, own)| (name.to_string(), value(own))).collect()
 }
 
 fn to_json(record: impl Serialize) -> Json {
@@ -28,17 +28,17 @@ fn to_json(record: impl Serialize) -> Json {
 
 /// A position with its params.
 pub fn position(rules: &Rules, values: &[Value]) -> Json {
-    object(rules.variables.iter().map(|variable| &*variable.name), values).into()
+    object(rules.visible(values, 0)).into()
 }
 
 /// A move. Its results leave out the params, which no move changes.
 pub fn played(rules: &Rules, played: &mexer_lang::Move) -> Json {
     let rule = &rules.moves[played.rule];
-    let names = || rules.position_variables().iter().map(|variable| &*variable.name);
+
     to_json(Move {
         name: rule.name.as_deref(),
-        with: object(rule.choices().map(|name| &**name), &played.choice),
-        to: played.to.iter().map(|part| object(names(), &part[rules.param_count..])).collect(),
+        with: object(rule.named(&played.choice)),
+        to: played.to.iter().map(|part| object(rules.visible(part, rules.param_count))).collect(),
     })
 }
 

@@ -15,7 +15,7 @@ const EXAMPLE_FUEL: Fuel = Fuel::millis(200);
 /// For each variable, a number that none of its values is below.
 pub(crate) fn least(rules: &Rules) -> Vec<usize> {
     // Most games have no `where`, and a small table should not wait for the analysis.
-    if rules.param_where.is_none() && rules.position_where.is_none() {
+    if rules.param_where.is_none() && rules.position_where.is_none() || !rules.all_plain() {
         return vec![0; rules.variables.len()];
     }
     let fields = Space::positions(rules).bounds.fields.into_iter();
@@ -49,6 +49,9 @@ pub fn follow(rules: &Rules, request: Request) -> Request {
 
 /// Says that a table is empty, and what a larger one would have to reach.
 pub fn why_empty(rules: &Rules) -> String {
+    if !rules.all_plain() {
+        return "no position is this small".into();
+    }
     let budget = Budget::unlimited().limited(EXAMPLE_FUEL);
     let position = |values| Evaluator::new(rules, &budget).position(values).ok()?.ok();
     let corner = rules.all_ints().then(|| position(Position::of_ints(least(rules)).to_vec()));

@@ -60,10 +60,17 @@ pub fn judge_claim(
     budget: &Budget,
     progress: &dyn Fn(&str),
 ) -> Result<Judgement, Error> {
+    let extended =
+        |what, extension| Ok(Judgement::Unknown(Unknown::extended(what, extension).to_string()));
+    if let Some(extension) = rules.extension() {
+        return extended("a game", extension);
+    } else if let Some(extension) = formula.extension() {
+        return extended("a formula", extension);
+    }
     let is_set = formula.expr().ty == Type::Bool;
     if !is_set && !rules.normal_play() {
         return Err(Error::invalid("the game has no Grundy values").hint(
-            "`misere`, `win if` and `draw if` rule them out; claim the losing positions instead",
+            "`misere`, `win if` and `draw if` rule them out, as do two different players; claim the losing positions instead",
         ));
     }
     let claim = if is_set { Aim::Losing } else { Aim::Grundy }.claim(formula.clone());

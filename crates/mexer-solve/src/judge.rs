@@ -1,20 +1,55 @@
 //! The answers to tests in the judge's format.
 
 use mexer_input::Test;
-use mexer_lang::{Budget, EvalError, Evaluator, Rules};
+use mexer_lang::{Budget, EvalError, Evaluator, Outcome, Rules};
 
 use crate::case::Settled;
 use crate::findings::Answer;
-use crate::{Error, Status};
+use crate::{Certainty, Error, Status};
 
 /// The work spent on the constraints, and again on the starts, of all tests together.
 const CHECKING_STEPS: u64 = 1_500_000;
+
+/// What the judge expects for one test.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Said {
+    /// The word for this outcome of the first player.
+    Winner(Outcome),
+    /// Any number of lines, each ended.
+    Text(String),
+}
+
+/// The answer to one test.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    /// What it is.
+    pub said: Said,
+    /// How far it can be trusted.
+    pub certainty: Certainty,
+}
+
+impl Verdict {
+    /// Its lines, without their ends.
+    pub fn lines<'a>(&'a self, rules: &'a Rules) -> impl Iterator<Item = &'a str> {
+        let (word, text) = match &self.said {
+            Said::Winner(outcome) => (Some(rules.output.of(*outcome)), ""),
+            Said::Text(text) => (None, &**text),
+        };
+        word.into_iter().chain(text.lines())
+    }
+}
+
+impl From<Settled> for Verdict {
+    fn from(Settled { outcome, certainty }: Settled) -> Self {
+        Self { said: Said::Winner(outcome), certainty }
+    }
+}
 
 /// The answers to some tests.
 #[derive(Clone, Debug)]
 pub struct Verdicts {
     /// One for each test, or `None` where it is not settled.
-    pub answers: Vec<Option<Settled>>,
+    pub answers: Vec<Option<Verdict>>,
     /// The guess that gave some of the answers.
     pub guess: Option<Answer>,
     /// Why some are not settled, and any guess that would settle them.
@@ -25,7 +60,9 @@ impl Verdicts {
     /// The status of them all together. Among certain answers, one proof makes it `proved`.
     pub fn status(&self) -> Status {
         let statuses = || {
-            self.answers.iter().map(|own| own.map_or(Status::Unknown, |own| own.certainty.status()))
+            self.answers
+                .iter()
+                .map(|own| own.as_ref().map_or(Status::Unknown, |own| own.certainty.status()))
         };
         let first = [Status::Unknown, Status::Tested]
             .into_iter()
@@ -43,7 +80,8 @@ pub fn check_tests(
 ) -> Result<Option<(usize, String)>, Error> {
     let mut evaluator = Evaluator::new(rules, budget);
     evaluator.allow_steps(CHECKING_STEPS);
-    for (test, number) in tests.iter().zip(1..) {
+    // A `print` need not ask about the start, and there may be none.
+    for (test, number) in tests.iter().zip(1..).take_while(|_| !rules.prints()) {
         match evaluator.start(test) {
             Err(fault @ EvalError::Fault(_)) => {
                 return Err(Error::from(fault).context(format!("in test {number}")));

@@ -32,7 +32,7 @@ pub use case::{Settled, no_grundy_value, searched};
 pub use claim::{Judgement, judge_claim};
 pub use error::Error;
 pub use findings::{Answer, Answerer, Findings};
-pub use judge::{Verdicts, check_tests};
+pub use judge::{Said, Verdict, Verdicts, check_tests};
 pub use known::Known;
 pub use oracle::Oracle;
 pub use policy::Goal;

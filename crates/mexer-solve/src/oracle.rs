@@ -4,18 +4,18 @@ use std::time::Duration;
 
 use mexer_check::Theorem;
 use mexer_input::Test;
-use mexer_lang::{Budget, Fuel, Position, Rules};
+use mexer_lang::{Budget, Expr, ExprKind, Fuel, Position, Query, Rules};
 use mexer_table::Solver;
 
 use crate::ask::{self, Best, Reply};
 use crate::case::{Case, Question, Settled};
-use crate::cases::{ExactSearch, Instances};
+use crate::cases::{ExactSearch, Instances, Printout};
 use crate::claim::Judgement;
 use crate::findings::{Answer, Findings};
-use crate::judge::Verdicts;
+use crate::judge::{Verdict, Verdicts};
 use crate::knowledge::{Finding, Knowledge, Proof};
 use crate::known::Known;
-use crate::policy::{Goal, Policy};
+use crate::policy::{Goal, Policy, starts_sum};
 use crate::probe::refuse_bad_rules;
 use crate::rulebook::Rulebook;
 use crate::run::Run;
@@ -31,6 +31,8 @@ const ADVICE: Duration = Duration::from_millis(400);
 /// Answers questions about one game, and keeps what it learns for the next.
 pub struct Oracle<'a> {
     rules: &'a Rules,
+    /// The same game with the judge's format, which `rules` may lack.
+    judged: &'a Rules,
     samples: &'a [Sample],
     /// Whether a rule that is only tested may answer where nothing certain does.
     may_guess: bool,
@@ -49,7 +51,15 @@ impl<'a> Oracle<'a> {
             tests.map(|(test, outcome)| (Case::Test(test.clone()), *outcome)),
         );
         let (solver, instances) = (Solver::new(rules), Instances::default());
-        Self { rules, samples, may_guess, knowledge, has_studied: false, solver, instances }
+        let judged = rules;
+        Self { rules, judged, samples, may_guess, knowledge, has_studied: false, solver, instances }
+    }
+
+    /// The same for the tests of `rules`, where it was made from those
+    /// [without their judge](Rules::without_extended_judge) so that the tactics can study the play.
+    #[must_use]
+    pub fn judging(self, rules: &'a Rules) -> Self {
+        Self { judged: rules, ..self }
     }
 
     /// The same, knowing what an earlier one found.
@@ -81,6 +91,12 @@ impl<'a> Oracle<'a> {
 
     /// Settles each test by itself.
     pub fn judge(&mut self, tests: &[Test], run: &Run) -> Result<Verdicts, Error> {
+        if self.judged.judge_extension().is_some() {
+            return self.judge_by_text(tests, run);
+        }
+        let verdicts = |answers: Vec<Option<Settled>>| {
+            answers.into_iter().map(|own| own.map(Verdict::from)).collect()
+        };
         let mut answers = self.settle(Goal::Tests, tests.iter().cloned().map(Case::Test), run)?;
         let rulebook = Rulebook::of(&self.knowledge);
         for (answer, test) in answers.iter_mut().zip(tests).filter(|(answer, _)| answer.is_none()) {
@@ -90,19 +106,42 @@ impl<'a> Oracle<'a> {
             };
         }
         if answers.iter().all(Option::is_some) {
-            return Ok(Verdicts { answers, guess: None, unsettled: None });
+            return Ok(Verdicts { answers: verdicts(answers), guess: None, unsettled: None });
         }
         let findings = Findings::of(self.rules, &self.knowledge, &run.untimed);
         for (answer, test) in answers.iter_mut().zip(tests).filter(|_| self.may_guess) {
             *answer = answer.or_else(|| rulebook.guess(self.rules, test, &run.untimed));
         }
         let guess = findings.judge_guess();
-        let open = answers.iter().filter(|answer| answer.is_none()).count();
-        let unsettled = answers.iter().position(Option::is_none).map(|first| {
-            let others = if open > 1 { format!(", like {} more", open - 1) } else { String::new() };
-            self.unsettled(&format!("test {} is not settled{others}", first + 1), guess.as_ref())
+        let unsettled = open_tests(&answers).map(|what| self.unsettled(&what, guess.as_ref()));
+        Ok(Verdicts {
+            answers: verdicts(answers),
+            guess: guess.filter(|_| self.may_guess),
+            unsettled,
+        })
+    }
+
+    /// The same for a judge with an extension. No guess is used.
+    fn judge_by_text(&mut self, tests: &[Test], run: &Run) -> Result<Verdicts, Error> {
+        self.check_samples(run.search.fuel() / 20, run)?;
+        let mut printout = Printout::new(self.judged, tests);
+        if self.rules.judge_extension().is_none() && !self.has_studied {
+            printout.settle(&mut self.solver, &Rulebook::default(), &run.search.share(1, 50))?;
+            if !printout.is_settled() {
+                let goal = Goal::Instance { for_sums: asks_grundy(self.judged) };
+                let part = Run { search: run.search.share(1, 3), ..run.clone() };
+                self.study(goal, &mut Vec::new(), &part)?;
+            }
+        }
+        printout.settle(&mut self.solver, &Rulebook::of(&self.knowledge), &run.search)?;
+        let answers = printout.verdicts();
+        let unsettled = open_tests(&answers).map(|what| {
+            let why = run.search.check().err().map(Error::from).or(printout.obstacle);
+            let why = why.map_or(String::new(), |why| format!(": {}", why.message()));
+            Error::unknown(format!("{what}: exact search did not reach it{why}"))
+                .hint("`--time SECONDS` and `--memory SIZE` allow a larger search")
         });
-        Ok(Verdicts { answers, guess: guess.filter(|_| self.may_guess), unsettled })
+        Ok(Verdicts { answers, guess: None, unsettled })
     }
 
     /// Settles the sum of `parts`, which is most often one position, and finds the best move.
@@ -184,6 +223,12 @@ impl<'a> Oracle<'a> {
         let samples = self.samples.iter();
         let tests = samples.flat_map(|sample| (0..sample.tests.len()).map(move |i| (sample, i)));
         let (rules, rulebook) = (self.rules, Rulebook::of(&self.knowledge));
+        for sample in self.samples.iter().filter(|sample| !sample.printed.is_empty()) {
+            let mut printout = Printout::new(self.judged, &sample.printed);
+            let share = fuel / self.samples.len() as u64;
+            printout.settle(&mut self.solver, &rulebook, &run.finish.limited(share))?;
+            sample.require_text(self.judged, &printout.verdicts())?;
+        }
         let mut open = Vec::new();
         for (sample, index) in tests {
             match rulebook.certain(rules, &sample.tests[index].0, &run.untimed) {
@@ -274,6 +319,9 @@ impl<'a> Oracle<'a> {
         Error::unknown(format!("{what}: {reason}{}", fault.unwrap_or_default())).hint(
             match guess.filter(|_| !self.may_guess) {
                 Some(guess) => guess.as_unused_guess(),
+                None if self.rules.extension().is_some() => {
+                    "`--time SECONDS` and `--memory SIZE` allow a larger search".into()
+                }
                 None => {
                     "`mexer solve` shows what is known; `--time SECONDS` allows a longer search"
                         .into()
@@ -281,4 +329,21 @@ impl<'a> Oracle<'a> {
             },
         )
     }
+}
+
+/// Names the first test without an answer, if there is one.
+fn open_tests<T>(answers: &[Option<T>]) -> Option<String> {
+    let first = answers.iter().position(Option::is_none)?;
+    let open = answers.iter().filter(|answer| answer.is_none()).count();
+    let others = if open > 1 { format!(", like {} more", open - 1) } else { String::new() };
+    Some(format!("test {} is not settled{others}", first + 1))
+}
+
+/// Whether the judge's answer may need Grundy values.
+fn asks_grundy(rules: &Rules) -> bool {
+    let prints = rules.input.iter().flat_map(|input| &input.prints);
+    let exprs = prints
+        .flat_map(|print| print.clauses.iter().flat_map(|own| own.exprs()).chain(&print.items));
+    let is_grundy = |expr: &Expr| matches!(expr.kind, ExprKind::Query(Query::Grundy, _));
+    starts_sum(rules) || exprs.flat_map(Expr::walk).any(is_grundy)
 }

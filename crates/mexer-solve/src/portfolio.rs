@@ -16,6 +16,10 @@ const KINDS: &[fn(&Rules) -> Vec<Boxed<'_>>] = &[
     tactic::strategy::tactics,
 ];
 
+/// There are none for rules with an extension, which no tactic would read rightly.
 pub(crate) fn tactics(rules: &Rules) -> Vec<Boxed<'_>> {
+    if rules.judge_extension().is_some() {
+        return Vec::new();
+    }
     KINDS.iter().flat_map(|kind| kind(rules)).collect()
 }

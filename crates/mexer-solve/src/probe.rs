@@ -12,6 +12,9 @@ use crate::Error;
 /// Fails if the rules have no position, or pass a limit at one of the smallest positions. The searches would only pass
 /// over such positions, and end without saying why.
 pub(crate) fn refuse_bad_rules(rules: &Rules, budget: &Budget) -> Result<(), Error> {
+    if rules.extension().is_some() {
+        return Ok(());
+    }
     if mexer_prove::has_no_position(rules, &budget.limited(Fuel::millis(20))) == Ok(true) {
         return Err(Error::invalid("the game has no position").hint(
             "no values satisfy the `where` of its `param` and `position` lines; integers are 0 or more",
@@ -20,10 +23,10 @@ pub(crate) fn refuse_bad_rules(rules: &Rules, budget: &Budget) -> Result<(), Err
     for size in 0..4 {
         let values = rules.variables.iter().map(|variable| match &variable.kind {
             Kind::Int => Value::int(size),
-            Kind::List | Kind::Bag => Value::list(1..=size),
-            Kind::Text(letters) => {
+            Kind::Text(Some(letters)) => {
                 Value::Text(letters.iter().copied().cycle().take(size).collect())
             }
+            _ => Value::list(1..=size),
         });
         let mut evaluator = Evaluator::new(rules, budget);
         evaluator.allow_steps(2 * limits::CALL_DEPTH as u64);
@@ -49,7 +52,7 @@ pub(crate) fn start_can_be_huge(rules: &Rules, budget: &Budget) -> bool {
     let exprs = match rules.input.as_ref().map(|input| &input.start) {
         Ok(Start::One(values)) => &values[..],
         Ok(Start::Split(parts)) => std::slice::from_ref(parts),
-        Err(_) => return false,
+        Ok(Start::Missing(_)) | Err(_) => return false,
     };
     let builds =
         |expr: &Expr| matches!(expr.kind, ExprKind::Comprehension(..) | ExprKind::Call(..));

@@ -4,7 +4,7 @@ use mexer_input::{Test, read_tests};
 use mexer_lang::{Budget, Outcome, Rules};
 
 use crate::Error;
-use crate::judge::check_tests;
+use crate::judge::{Verdict, check_tests};
 
 /// One input file of the problem, with its official output.
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub struct Sample {
     /// The input and the output.
     texts: [String; 2],
     pub(crate) tests: Vec<(Test, Outcome)>,
+    /// Its tests instead, where the judge has an extension and only the whole text can be compared.
+    pub(crate) printed: Vec<Test>,
 }
 
 impl Sample {
@@ -27,6 +29,10 @@ impl Sample {
         let in_sample = |error: Error| error.context(format!("in the sample {name}"));
         let tests = read_tests(rules, input, budget).map_err(|error| in_sample(error.into()))?;
         check_tests(rules, &tests, budget).map_err(in_sample)?;
+        let (name, texts) = (name.to_owned(), [input, output].map(String::from));
+        if rules.judge_extension().is_some() {
+            return Ok(Self { name, texts, tests: Vec::new(), printed: tests });
+        }
         let lines: Vec<&str> =
             output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
         if lines.len() != tests.len() {
@@ -45,8 +51,9 @@ impl Sample {
         };
         let outcomes = lines.into_iter().map(outcome).collect::<Result<Vec<_>, _>>()?;
         Ok(Self {
-            name: name.into(),
-            texts: [input, output].map(String::from),
+            name,
+            texts,
+            printed: Vec::new(),
             tests: tests.into_iter().zip(outcomes).collect(),
         })
     }
@@ -54,6 +61,30 @@ impl Sample {
     /// The same sample for other rules, such as these with a param fixed.
     pub fn reread(&self, rules: &Rules, budget: &Budget) -> Result<Self, Error> {
         Self::read(rules, &self.name, &self.texts[0], &self.texts[1], budget)
+    }
+
+    /// Fails if the answers to its `printed` tests, up to the first that is not settled, are not the
+    /// official output. White space does not count.
+    pub(crate) fn require_text(
+        &self,
+        rules: &Rules,
+        verdicts: &[Option<Verdict>],
+    ) -> Result<(), Error> {
+        let lines = verdicts.iter().map_while(Option::as_ref).flat_map(|own| own.lines(rules));
+        let end = verdicts.iter().all(Option::is_some).then_some(None);
+        let certain = lines.flat_map(str::split_whitespace).map(Some).chain(end);
+        let official = self.texts[1].split_whitespace().map(Some).chain([None]);
+        let Some((at, words)) = official.zip(certain).enumerate().find(|(_, (a, b))| a != b) else {
+            return Ok(());
+        };
+        let [official, certain] = <[_; 2]>::from(words)
+            .map(|word| word.map_or("nothing".into(), |word| format!("`{word:.40}`")));
+        Err(Error::mismatch(format!(
+            "the sample {} has {official} as word {} of its output, but these rules certainly give {certain}",
+            self.name,
+            at + 1
+        ))
+        .hint("the rules are not those of the problem: check the moves, the endings and what is printed"))
     }
 
     /// Fails if the certain answer to its test at `index` is not the official one.

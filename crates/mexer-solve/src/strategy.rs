@@ -57,9 +57,16 @@ impl Strategy {
 /// A move in words: `from_y (y -= 2 * i, x += i) with i = 5`.
 pub fn describe_move(rules: &Rules, rule: usize, choices: &[impl std::fmt::Display]) -> String {
     let line = &rules.moves[rule];
-    let effect = rules.show_effect(&line.effect);
+    let mut effect = line.effect.clone();
+    let again = rules.passing.filter(|&passing| effect.changes(passing)).map(|_| "again".into());
+    if let mexer_lang::Effect::Assign(all) = &mut effect {
+        all.retain(|assignment| !rules.is_implicit(assignment.variable));
+    }
+    let gain = line.gain.as_ref().map(|gain| format!("gain {gain}"));
+    let items = Some(rules.show_effect(&effect)).filter(|text| !text.is_empty());
+    let effect = items.into_iter().chain(gain).chain(again).collect::<Vec<_>>().join(", ");
     let action = line.name.as_ref().map_or(effect.clone(), |name| format!("{name} ({effect})"));
     let bound: Vec<String> =
-        line.choices().zip(choices).map(|(name, value)| format!("{name} = {value}")).collect();
+        line.named(choices).map(|(name, value)| format!("{name} = {value}")).collect();
     if bound.is_empty() { action } else { format!("{action} with {}", bound.join(", ")) }
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use mexer_lang::{Budget, Fuel, Outcome, Rules, Value};
-use mexer_solve::{Oracle, Run};
+use mexer_solve::{Oracle, Run, Said};
 
 /// A multiple of every period that amounts up to 5 can give.
 const PERIOD: u64 = 2520;
@@ -68,7 +68,7 @@ fn a_rare_move_never_gives_a_wrong_answer() {
             };
             let like = if n < SETTLED { n } else { SETTLED + (n - SETTLED) % PERIOD };
             assert_eq!(
-                answer.outcome == Outcome::Win,
+                answer.said == Said::Winner(Outcome::Win),
                 wins[like as usize],
                 "{}\nn = {n}",
                 game.text

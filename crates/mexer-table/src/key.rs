@@ -94,6 +94,21 @@ impl Keys {
         self.end_key();
     }
 
+    /// Adds a value of any kind. Signed numbers are laid out as 0, -1, 1, -2 and so on.
+    pub(crate) fn push_of_kind(&mut self, kind: &Kind, value: &Value) {
+        match (kind, value) {
+            (Kind::Signed, Value::Int(n)) => {
+                let double = n.shift_left(1);
+                self.push_int(&if n.is_negative() { &-&double - &Int::ONE } else { double });
+            }
+            (Kind::List(element) | Kind::Bag(element), Value::List(items)) => {
+                self.push_number(items.len() as u64);
+                items.iter().for_each(|item| self.push_of_kind(element, item));
+            }
+            _ => self.push_value(value),
+        }
+    }
+
     fn push_value(&mut self, value: &Value) {
         match value {
             Value::Int(n) => self.push_int(n),
@@ -182,18 +197,36 @@ impl<'a> Reader<'a> {
         digits.iter().rev().fold(Int::ZERO, append)
     }
 
-    fn count(&mut self) -> u32 {
+    pub(crate) fn count(&mut self) -> u32 {
         self.small().and_then(|n| n.try_into().ok()).expect("a length or a letter was written")
     }
 
-    pub(crate) fn position(&mut self, variables: &[Variable]) -> Position {
-        let read = |variable: &Variable| match variable.kind {
+    pub(crate) fn value(&mut self, kind: &Kind) -> Value {
+        match kind {
             Kind::Int => Value::Int(self.int()),
-            Kind::List | Kind::Bag => Value::list((0..self.count()).map(|_| self.int())),
+            Kind::Signed => {
+                let code = self.int();
+                let half = code.shift_right(1);
+                Value::Int(if code.trailing_zeros() == Some(0) {
+                    &-&half - &Int::ONE
+                } else {
+                    half
+                })
+            }
+            Kind::List(element) | Kind::Bag(element) => {
+                Value::List((0..self.count()).map(|_| self.value(element)).collect())
+            }
             Kind::Text(_) => Value::Text(
                 (0..self.count()).filter_map(|_| char::from_u32(self.count())).collect(),
             ),
-        };
-        Position(variables.iter().map(read).collect())
+            Kind::Graph(_) => {
+                let row = Kind::list();
+                Value::List((0..self.count()).map(|_| self.value(&row)).collect())
+            }
+        }
+    }
+
+    pub(crate) fn position(&mut self, variables: &[Variable]) -> Position {
+        Position(variables.iter().map(|variable| self.value(&variable.kind)).collect())
     }
 }

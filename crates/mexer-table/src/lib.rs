@@ -35,6 +35,7 @@ mod ranked;
 mod repetition;
 mod request;
 mod rewrite;
+mod rows;
 mod search;
 mod solver;
 mod table;

@@ -17,7 +17,7 @@ impl Wheel {
     fn advance(&mut self, length: usize) -> bool {
         let is_int = matches!(self.kind, Kind::Int);
         if !is_int && self.digits.len() < length && self.base > 0 {
-            let least = self.digits.last().copied().filter(|_| matches!(self.kind, Kind::Bag));
+            let least = self.digits.last().copied().filter(|_| matches!(self.kind, Kind::Bag(_)));
             self.digits.push(least.unwrap_or(0));
             return true;
         }
@@ -32,7 +32,7 @@ impl Wheel {
     }
 }
 
-/// All values with small numbers and lengths, whether or not they are positions.
+/// All values of plain kinds with small numbers and lengths, whether or not they are positions.
 pub(crate) struct Odometer {
     wheels: Vec<Wheel>,
     length: usize,
@@ -43,7 +43,7 @@ impl Odometer {
     pub(crate) fn new(variables: &[Variable], sizes: &[usize], length: usize) -> Self {
         let wheel = |(variable, &size): (&Variable, &usize)| {
             let (mut kind, mut base) = (variable.kind.clone(), size);
-            if let Kind::Text(letters) = &mut kind {
+            if let Kind::Text(Some(letters)) = &mut kind {
                 letters.sort_unstable();
                 base = letters.len();
             }
@@ -68,13 +68,13 @@ impl Odometer {
         for Wheel { kind, digits, .. } in &self.wheels {
             match kind {
                 Kind::Int => keys.push_number(digits[0] as u64),
-                Kind::List | Kind::Bag => keys.push_list(digits),
-                Kind::Text(letters) => {
+                Kind::Text(Some(letters)) => {
                     keys.push_number(digits.len() as u64);
                     digits
                         .iter()
                         .for_each(|&digit| keys.push_number(letters[digit as usize].into()));
                 }
+                _ => keys.push_list(digits),
             }
         }
         keys.end_key();
@@ -83,10 +83,10 @@ impl Odometer {
     pub(crate) fn position(&self) -> Position {
         let value = |Wheel { kind, digits, .. }: &Wheel| match kind {
             Kind::Int => Value::int(digits[0]),
-            Kind::List | Kind::Bag => Value::list(digits.iter().copied()),
-            Kind::Text(letters) => {
+            Kind::Text(Some(letters)) => {
                 Value::Text(digits.iter().map(|&d| letters[d as usize]).collect())
             }
+            _ => Value::list(digits.iter().copied()),
         };
         Position(self.wheels.iter().map(value).collect())
     }

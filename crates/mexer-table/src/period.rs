@@ -30,13 +30,12 @@ impl PeriodSearch {
     /// A search for the period of the Grundy values, or of the outcomes as 0 for losing and 1 for
     /// winning. `None` unless the game has one integer and no params, and such values.
     pub fn new(rules: &Rules, outcomes: bool) -> Option<Self> {
-        (rules.all_ints() && rules.variables.len() == 1 && (outcomes || rules.normal_play())).then(
-            || {
-                let reach = largest_constant(rules);
-                let (rules, size) = (rules.clone(), 256 + 4 * reach);
-                Self { rules, outcomes, reach, size, previous: None }
-            },
-        )
+        let is_heap = rules.all_ints() && rules.variables.len() == 1 && rules.extension().is_none();
+        (is_heap && (outcomes || rules.normal_play())).then(|| {
+            let reach = largest_constant(rules);
+            let (rules, size) = (rules.clone(), 256 + 4 * reach);
+            Self { rules, outcomes, reach, size, previous: None }
+        })
     }
 
     /// How many heaps the next step tabulates.

@@ -76,9 +76,9 @@ impl Request {
     fn count(&self, kind: &Kind, size: usize) -> f64 {
         let size = size as f64;
         let growth = |length: f64| match kind {
-            Kind::Int | Kind::List => size,
-            Kind::Bag => (size + length - 1.0) / length,
-            Kind::Text(letters) => letters.len() as f64,
+            Kind::Bag(_) => (size + length - 1.0) / length,
+            Kind::Text(Some(letters)) => letters.len() as f64,
+            _ => size,
         };
         if *kind == Kind::Int {
             return size;

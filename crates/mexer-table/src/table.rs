@@ -1,10 +1,11 @@
 //! The values of all small positions.
 
-use mexer_lang::{Position, Value};
+use mexer_lang::{Int, Position, Value};
 
 use crate::dense::Dense;
 use crate::entry::{Entry, Method, Summary};
 use crate::ranked::Ranking;
+use crate::rows::Row;
 use crate::search::Listing;
 
 /// The values of the positions that a [`Request`](crate::Request) names.
@@ -21,6 +22,7 @@ pub(crate) enum Entries {
     Dense(Dense),
     Ranked(Ranking, Dense),
     Listing(Listing),
+    Rows(Vec<Row>),
 }
 
 impl Table {
@@ -54,6 +56,21 @@ impl Table {
         self.summary.sum.is_some()
     }
 
+    /// Whether it is of a scoring game, and every position has a [value](Self::value).
+    pub fn has_values(&self) -> bool {
+        matches!(&self.entries, Entries::Rows(rows) if rows.first().is_some_and(|row| row.value.is_some()))
+    }
+
+    /// The lead of the player to move at one of its positions, if it has values.
+    pub fn value(&self, position: &[Value]) -> Option<&Int> {
+        self.row(position)?.value.as_ref()
+    }
+
+    fn row(&self, position: &[Value]) -> Option<&Row> {
+        let Entries::Rows(rows) = &self.entries else { return None };
+        rows.binary_search_by(|row| row.position[..].cmp(position)).ok().map(|index| &rows[index])
+    }
+
     /// The entry of a position; `None` if it is not one, or lies outside the table.
     pub fn get(&self, position: &[Value]) -> Option<Entry> {
         let small = |(value, &size): (&Value, &usize)| {
@@ -63,9 +80,11 @@ impl Table {
                     item.as_int().is_none_or(|n| n.to_usize().is_some_and(|n| n < size))
                 })
         };
-        (position.len() == self.sizes.len() && position.iter().zip(&self.sizes).all(small))
-            .then_some(())?;
+        let is_inside =
+            position.len() == self.sizes.len() && position.iter().zip(&self.sizes).all(small);
         match &self.entries {
+            Entries::Rows(_) => self.row(position).map(|row| self.uniform(row.entry)),
+            _ if !is_inside => None,
             Entries::Dense(dense) => {
                 let number = |value: &Value| value.as_i64().map_or(usize::MAX, |n| n as usize);
                 dense.entry(dense.grid.index(position.iter().map(number))?)
@@ -90,7 +109,7 @@ impl Table {
     pub fn iter(&self) -> impl Iterator<Item = (Position, Entry)> + '_ {
         let count = match &self.entries {
             Entries::Dense(dense) | Entries::Ranked(_, dense) => dense.grid.cells,
-            Entries::Listing(_) => self.len(),
+            Entries::Listing(_) | Entries::Rows(_) => self.len(),
         };
         (0..count).filter_map(|index| match &self.entries {
             Entries::Ranked(ranking, dense) => {
@@ -101,6 +120,9 @@ impl Table {
                 dense.grid.locate(index, &mut point);
                 (Position::of_ints(point), entry)
             }),
+            Entries::Rows(rows) => {
+                Some((rows[index].position.clone(), self.uniform(rows[index].entry)))
+            }
             Entries::Listing(listing) => {
                 listing.row(index).map(|(position, entry)| (position, self.uniform(entry)))
             }

@@ -37,6 +37,10 @@ fn compute(
     budget: &Budget,
 ) -> Result<(Summary, Option<Entries>)> {
     budget.spend(setup_fuel(rules))?;
+    if rules.extension().is_some() {
+        let (summary, rows) = crate::rows::rows(rules, request, budget)?;
+        return Ok((summary, Some(Entries::Rows(rows))));
+    }
     let plain = simplify(rules);
     let sizes = request.bounds(&plain, keep)?;
     let outcomes = request.outcomes || !rules.normal_play();

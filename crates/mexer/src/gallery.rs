@@ -22,12 +22,13 @@ macro_rules! examples {
     };
 }
 
-/// Every example: integers first, then params, splits, lists, texts and cycles.
+/// Every example: integers first, then params, splits, lists, texts, cycles and extensions.
 pub const EXAMPLES: &[Example] = examples! {
     "alice-brown" "nim3" "wythoff" "ryuo-nim" "delete-nim" "circular-nim" "chomp2" "chomp3"
     "fibonacci-nim" "euclid" "at-most-half" "subtract-square" "divisors"
     "take-1-to-k" "subtraction-set" "kayles" "grundys-game" "mock-turtles"
     "nim" "misere-nim" "staircase" "harlequin" "delete-letter" "push-tokens" "take-or-pass"
+    "ends-of-a-row" "tree-cutting" "grid-walk"
 };
 
 /// The example with this name.

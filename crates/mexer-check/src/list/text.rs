@@ -12,7 +12,7 @@ impl Letters {
     pub fn of(rules: &Rules) -> Self {
         let mut letters = Self(Vec::new());
         for variable in &rules.variables {
-            if let Kind::Text(alphabet) = &variable.kind {
+            if let Kind::Text(Some(alphabet)) = &variable.kind {
                 letters.runs(alphabet);
             }
         }

@@ -92,6 +92,9 @@ impl Translator<'_> {
                 let tops = self.value(tops, &outer.scope)?;
                 vec![self.below(&tops.items()?)?]
             }
+            Clause::For(_, Domain::Let(_) | Domain::Part { .. }) => {
+                return super::outside("this clause");
+            }
         };
         let bind = |Member { mut vars, guard, value, copies }| {
             // A variable that nothing reads keeps many equal rounds from being counted as one.

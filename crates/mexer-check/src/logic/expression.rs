@@ -169,6 +169,7 @@ impl Translator<'_> {
                 let args = self.values_of(args, scope)?;
                 self.call(*helper, &scope.with_locals(args))?
             }
+            ExprKind::Query(..) => return super::outside("a query"),
         })
     }
 

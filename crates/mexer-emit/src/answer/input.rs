@@ -85,6 +85,9 @@ impl<'a> Reader<'a, '_> {
         for read in reads {
             match read {
                 &Read::One(i) => drop(declare(out, i, token(&ty(i), &allowed(ranges[i].int())))),
+                Read::Grid { .. } | Read::Graph { .. } => {
+                    unreachable!("`emit` declines extensions")
+                }
                 Read::Rows { columns, count } => {
                     let lengths = columns.iter().map(|&i| ranges[i].length());
                     let length = lengths.fold(Interval::NATURAL, |all, own| all.meet(&own));

@@ -209,16 +209,16 @@ impl<'a> Game<'a> {
 
     /// Those that are simply fields come first, since the others may read them.
     fn bind_params(self, out: &mut Lowering<'a>, wanted: &BTreeSet<usize>) {
-        let values = &self.input.params;
+        let values: Vec<&Expr> = self.input.params.iter().flatten().collect();
         let mut all: BTreeSet<_> = wanted.range(..values.len()).copied().collect();
         all.extend(
-            all.clone().into_iter().flat_map(|i| params_read(&values[i], &self.rules.helpers)),
+            all.clone().into_iter().flat_map(|i| params_read(values[i], &self.rules.helpers)),
         );
         let mut order: Vec<_> = all.into_iter().collect();
         order.sort_by_key(|&i| !matches!(values[i].kind, ExprKind::Var(_, Slot::Field(_))));
         out.scope.globals = vec![None; self.rules.variables.len()];
         for i in order {
-            let value = out.term_as(&values[i], &ty_of(&self.rules.variables[i]));
+            let value = out.term_as(values[i], &ty_of(&self.rules.variables[i]));
             self.bind(out, i, value);
         }
     }
@@ -227,7 +227,9 @@ impl<'a> Game<'a> {
     fn bind(self, out: &mut Lowering<'a>, i: usize, value: Term) {
         let variable = &self.rules.variables[i];
         let value = match variable.kind {
-            Kind::Bag => out.declare(&format!("sorted_{}", variable.name), normal(variable, value)),
+            Kind::Bag(_) => {
+                out.declare(&format!("sorted_{}", variable.name), normal(variable, value))
+            }
             _ => out.share(&variable.name, value),
         };
         out.scope.globals[i] = Some(out.binding(value));
@@ -237,6 +239,7 @@ impl<'a> Game<'a> {
         match &self.input.start {
             Start::One(exprs) => exprs,
             Start::Split(parts) => std::slice::from_ref(parts),
+            Start::Missing(_) => &[],
         }
     }
 
@@ -257,6 +260,7 @@ impl<'a> Game<'a> {
         let (first, variables) = (self.rules.param_count, &self.rules.variables);
         let parts = match &self.input.start {
             Start::Split(parts) => parts,
+            Start::Missing(_) => unreachable!("`emit` declines extensions"),
             Start::One(exprs) => {
                 for &i in wanted.range(first..) {
                     let value = out.term_as(&exprs[i - first], &ty_of(&variables[i]));
@@ -318,7 +322,7 @@ fn ty_of(variable: &Variable) -> Ty {
 /// `value`, sorted if `variable` is a bag.
 fn normal(variable: &Variable, value: Term) -> Term {
     match variable.kind {
-        Kind::Bag => Term::op(Op::Sorted, value.ty.clone(), [value]),
+        Kind::Bag(_) => Term::op(Op::Sorted, value.ty.clone(), [value]),
         _ => value,
     }
 }

@@ -100,7 +100,8 @@ impl<'a> Game<'a> {
         let (first, before) = (self.rules.param_count, globals(&out.scope));
         let mut after = before.clone();
         let (mut admitted, mut written) = (Term::bool(true), Vec::<(usize, Term)>::new());
-        for Assignment { variable: i, index, value } in assignments {
+        for set @ Assignment { variable: i, value, .. } in assignments {
+            let index = set.index();
             let variable = &self.rules.variables[*i];
             let hint = format!("next_{}", variable.name);
             let ty = if index.is_some() && ty_of(variable) != Ty::Text {
@@ -184,7 +185,7 @@ impl<'a> Game<'a> {
     /// Whether a move can give only values of this kind, if its numbers are known to be `natural`.
     fn is_admitted(self, kind: &Kind, natural: bool) -> bool {
         match kind {
-            Kind::Text(alphabet) => self.letters().all(|letter| alphabet.contains(&letter)),
+            Kind::Text(Some(alphabet)) => self.letters().all(|letter| alphabet.contains(&letter)),
             _ => natural,
         }
     }
@@ -199,7 +200,7 @@ impl<'a> Game<'a> {
                 _ => &[],
             });
         let declared = rules.variables.iter().flat_map(|variable| match &variable.kind {
-            Kind::Text(letters) => &letters[..],
+            Kind::Text(Some(letters)) => &letters[..],
             _ => &[],
         });
         written.filter_map(|value| value.as_text()).flatten().chain(declared).copied()
@@ -210,7 +211,7 @@ impl<'a> Game<'a> {
 pub fn admits(kind: &Kind, value: &Term) -> Term {
     let not_negative = |n: Term| n.compare(CompareOp::Ge, Term::int(0));
     match kind {
-        Kind::Text(alphabet) => {
+        Kind::Text(Some(alphabet)) => {
             Term::op(Op::IsOver, Ty::Bool, [value.clone(), Term::text(alphabet.iter().copied())])
         }
         _ if value.ty == Ty::Int => not_negative(value.clone()),

@@ -71,7 +71,7 @@ impl<'a> Checks<'a> {
     fn note_kinds(&mut self, rules: &Rules, input: &Input, values: &Env, first: usize) {
         let doubtful = |&i: &usize| match &rules.variables[i].kind {
             Kind::Text(_) if is_read_as_it_is(rules, input, i) => false,
-            Kind::Text(alphabet) => {
+            Kind::Text(Some(alphabet)) => {
                 let mut possible = (0..input.fields.len())
                     .flat_map(|field| letters_of(rules, input, field).unwrap_or_default())
                     .chain(written_letters(rules, input));
@@ -174,18 +174,19 @@ fn reject(out: &mut Lowering<'_>, rules: &Rules, kinds: &BTreeSet<usize>, condit
 /// Whether the value of a variable is simply the field of the same name, or each word of it.
 fn is_read_as_it_is(rules: &Rules, input: &Input, variable: usize) -> bool {
     let value = match (variable.checked_sub(rules.param_count), &input.start) {
-        (None, _) => &input.params[variable],
-        (Some(i), Start::One(values)) => &values[i],
-        (Some(_), Start::Split(parts)) => parts,
+        (None, _) => input.params[variable].as_ref(),
+        (Some(i), Start::One(values)) => values.get(i),
+        (Some(_), Start::Split(parts)) => Some(parts),
+        (Some(_), Start::Missing(_)) => None,
     };
-    matches!(&value.kind, ExprKind::Var(name, Slot::Field(_)) if *name == rules.variables[variable].name)
+    matches!(value.map(|value| &value.kind), Some(ExprKind::Var(name, Slot::Field(_))) if *name == rules.variables[variable].name)
 }
 
 /// The letters that a field of words may have: the alphabet of the variable that it is named
 /// after and, if the start is computed from it, those that the rules mention on the way.
 pub fn letters_of(rules: &Rules, input: &Input, field: usize) -> Option<Vec<char>> {
     let i = rules.variables.iter().position(|own| own.name == input.fields[field].name)?;
-    let Kind::Text(alphabet) = &rules.variables[i].kind else { return None };
+    let Kind::Text(Some(alphabet)) = &rules.variables[i].kind else { return None };
     let mut letters = alphabet.clone();
     if !is_read_as_it_is(rules, input, i) {
         letters.extend(written_letters(rules, input).into_iter().filter(|c| !alphabet.contains(c)));
@@ -195,8 +196,11 @@ pub fn letters_of(rules: &Rules, input: &Input, field: usize) -> Option<Vec<char
 
 /// The letters in the texts of the `input` and `start` lines, and of the helpers that they call.
 fn written_letters(rules: &Rules, input: &Input) -> BTreeSet<char> {
-    let own =
-        Game { rules, input }.start_exprs().iter().chain(&input.params).chain(&input.constraint);
+    let own = Game { rules, input }
+        .start_exprs()
+        .iter()
+        .chain(input.params.iter().flatten())
+        .chain(&input.constraint);
     let called = own.clone().flat_map(|expr| expr.helpers_called(&rules.helpers));
     let parts = own.chain(called.map(|i| &rules.helpers[i].body)).flat_map(Expr::walk);
     let values = parts.flat_map(|part| match &part.kind {

@@ -92,6 +92,7 @@ impl Lowering<'_> {
             ExprKind::Comprehension(..) => self.collect(expr),
             ExprKind::Builtin(builtin, args) => self.builtin(*builtin, args, ty),
             ExprKind::Call(_, helper, args) => self.call(*helper, args).cast(&ty),
+            ExprKind::Query(..) => unreachable!("`emit` declines extensions"),
         }
     }
 

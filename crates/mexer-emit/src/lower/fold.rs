@@ -78,6 +78,7 @@ impl<'a> Lowering<'a> {
                 let to = if cheap(&to) { to } else { self.declare("end", to) };
                 Over::Range { from, to, inclusive: *inclusive }
             }
+            Domain::Let(_) | Domain::Part { .. } => unreachable!("`emit` declines extensions"),
             Domain::Each(list) => Over::Each(self.whole(list)),
             Domain::Below(list) => {
                 let tops = self.term_as(list, &Ty::Int.list());

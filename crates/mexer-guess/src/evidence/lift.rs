@@ -20,7 +20,7 @@ pub(crate) fn lift(
     let input = rules.input.as_ref().ok()?;
     let Start::One(own) = &input.start else { return None };
     let source = |field: usize| {
-        let mut starts = input.params.iter().chain(own).zip(position.iter());
+        let mut starts = input.params.iter().flatten().chain(own).zip(position.iter());
         let namesake = rules.variables.iter().position(|v| v.name == input.fields[field].name);
         (starts.find_map(|(start, value)| solved(start, field, value)))
             .or_else(|| Some(position[namesake?].clone()))

@@ -19,7 +19,7 @@ pub(super) fn random_move(
         let mut value = |expr| evaluator.expr(expr, position, &[], &choice);
         let picked = match clause {
             Clause::If(condition) if value(condition)? == Value::Bool(true) => continue,
-            Clause::If(_) => None,
+            Clause::If(_) | Clause::For(_, Domain::Let(_) | Domain::Part { .. }) => None,
             Clause::For(_, Domain::Range { from, to, inclusive }) => {
                 let (from, to) = (value(from)?, value(to)?);
                 let last = to.as_int().map(|to| to - &u32::from(!inclusive).into());

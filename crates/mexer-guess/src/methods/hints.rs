@@ -65,7 +65,7 @@ fn roots(rules: &Rules, scope: Scope) -> Vec<(Expr, usize)> {
     }
     let (Scope::Input, Ok(input)) = (scope, &rules.input) else { return roots };
     let Start::One(own) = &input.start else { return Vec::new() };
-    let start: Vec<_> = input.params.iter().chain(own).collect();
+    let start: Vec<_> = input.params.iter().flatten().chain(own).collect();
     let at_start = |(root, depth): (Expr, usize)| {
         let value = |slot| match slot {
             Slot::Global(index) => Some(start.get(index)?.moved(0, depth)),

@@ -103,9 +103,10 @@ fn coincidences(
     let Some(rows) = rows(evidence, form, among, budget)? else { return Ok(None) };
     budget.spend(ROW.times(rows.len()))?;
     let has = |kind| evidence.rules().variables.iter().any(|variable| variable.kind == kind);
-    let unordered = has(Kind::Bag) && !has(Kind::List) && evidence.space().lengths.len() <= 1;
+    let unordered = has(Kind::bag()) && !has(Kind::list()) && evidence.space().lengths.len() <= 1;
+    let bag = Kind::bag();
     let key = |mut row: Vec<Value>| {
-        row.iter_mut().filter(|_| unordered).for_each(|value| Kind::Bag.normalize(value));
+        row.iter_mut().filter(|_| unordered).for_each(|value| bag.normalize(value));
         row
     };
     let (mut first, mut counts) = (FxHashMap::default(), [0; 2]);

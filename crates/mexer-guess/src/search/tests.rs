@@ -16,8 +16,8 @@ fn random_problem(rules: &Rules) -> Problem {
     let column = |(index, variable): (usize, &mexer_lang::Variable)| {
         let kind = match &variable.kind {
             Kind::Int => ColumnKind::Int,
-            Kind::List | Kind::Bag => ColumnKind::List,
-            Kind::Text(letters) => ColumnKind::Text(letters.clone()),
+            Kind::Text(Some(letters)) => ColumnKind::Text(letters.clone()),
+            _ => ColumnKind::List,
         };
         Column { expr: Expr::global(rules, index), kind, is_param: index < rules.params().len() }
     };

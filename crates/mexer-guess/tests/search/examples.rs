@@ -56,9 +56,10 @@ impl Known {
         let column = |(index, variable): (usize, &mexer_lang::Variable)| {
             let kind = match &variable.kind {
                 Kind::Int => ColumnKind::Int,
-                Kind::List => ColumnKind::List,
-                Kind::Bag => ColumnKind::Bag,
-                Kind::Text(letters) => ColumnKind::Text(letters.clone()),
+                Kind::List(_) => ColumnKind::List,
+                Kind::Bag(_) => ColumnKind::Bag,
+                Kind::Text(Some(letters)) => ColumnKind::Text(letters.clone()),
+                other => panic!("{other} is not a plain kind"),
             };
             Column { expr: Expr::global(&self.rules, index), kind, is_param: index < params }
         };
@@ -87,7 +88,8 @@ fn random_value(kind: &Kind, top: usize, longest: usize, random: &mut fastrand::
     let length = random.usize(..=longest);
     match kind {
         Kind::Int => Value::int(random.i64(0..=top as i64)),
-        Kind::List | Kind::Bag => {
+        Kind::Signed | Kind::Text(None) | Kind::Graph(_) => panic!("{kind} is not a plain kind"),
+        Kind::List(_) | Kind::Bag(_) => {
             // Equal elements matter in many games, and are rare by chance.
             let pool: Vec<i64> = (0..=length).map(|_| random.i64(0..=top as i64)).collect();
             let mut items: Vec<i64> = match random.u8(..4) {
@@ -99,7 +101,7 @@ fn random_value(kind: &Kind, top: usize, longest: usize, random: &mut fastrand::
             kind.normalize(&mut list);
             list
         }
-        Kind::Text(letters) => {
+        Kind::Text(Some(letters)) => {
             let mut pick = |_| letters[random.usize(..letters.len())];
             let mut text: Vec<char> = (0..length + length / 2).map(&mut pick).collect();
             if random.u8(..5) == 0 {

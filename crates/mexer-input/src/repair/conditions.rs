@@ -94,7 +94,8 @@ impl Repair<'_, '_> {
                     let length = self.value(&list)?.length()?;
                     chosen.push(list.index(self.generator.rng.choice(0..length)?));
                 }
-                Clause::For(_, Domain::Below(_)) => return None,
+                Clause::For(_, Domain::Let(value)) => chosen.push(value.applied(&chosen, 0)),
+                Clause::For(_, Domain::Below(_) | Domain::Part { .. }) => return None,
             }
         }
         self.force(&body.applied(&chosen, 0), wanted);

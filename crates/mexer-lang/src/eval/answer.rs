@@ -80,15 +80,6 @@ struct Asker<'a, 's> {
     last: Option<(Vec<Value>, Position)>,
 }
 
-/// Whether two values are one in memory, or equal at a glance.
-fn same(a: &Value, b: &Value) -> bool {
-    match (a, b) {
-        (Value::List(a), Value::List(b)) => Arc::ptr_eq(a, b),
-        (Value::Text(x), Value::Text(y)) if x.len() > 1 => std::ptr::eq(&**x, &**y),
-        _ => a == b,
-    }
-}
-
 impl Asker<'_, '_> {
     fn start(&mut self) -> Eval<Arc<[Position]>> {
         if self.start.is_none() {
@@ -104,7 +95,7 @@ impl Asker<'_, '_> {
         let (mut admitted, mut same_params) = (true, self.last.is_some());
         for (i, (variable, value)) in rules.variables.iter().zip(&mut values).enumerate() {
             match &self.last {
-                Some((last, checked)) if same(&last[i], value) => *value = checked[i].clone(),
+                Some((last, checked)) if last[i].is_same(value) => *value = checked[i].clone(),
                 _ => {
                     self.evaluator.meter.spend_on(bulk(value))?;
                     variable.kind.normalize(value);

@@ -10,7 +10,7 @@ mod start;
 pub use answer::Solver;
 pub use game::{Illegal, Move, Turn};
 
-use crate::meter::{Eval, Meter, ill_typed};
+use crate::meter::{Eval, Known, Meter, ill_typed};
 use crate::{Budget, Error, Expr, Formula, Helper, Int, Query, Rules, Scope, Span, Value};
 
 /// Evaluates the expressions and the moves of one game. It is cheap to make.
@@ -19,6 +19,13 @@ pub struct Evaluator<'a> {
     meter: Meter<'a>,
     /// Kept between evaluations only to save its allocation.
     locals: Vec<Value>,
+}
+
+/// What an [`Evaluator`] has worked out about the graphs that it saw last.
+#[derive(Debug, Default)]
+pub struct Caches {
+    distances: Option<(usize, Known)>,
+    parents: Option<Known>,
 }
 
 /// The state of one evaluation.
@@ -73,6 +80,12 @@ impl<'a> Evaluator<'a> {
     /// An evaluator that stops when `budget` is over.
     pub fn new(rules: &'a Rules, budget: &'a Budget) -> Self {
         Self { rules, meter: Meter::new(budget), locals: Vec::new() }
+    }
+
+    /// Exchanges its caches, so that a caller who makes many evaluators can hand them on.
+    pub fn swap_caches(&mut self, caches: &mut Caches) {
+        std::mem::swap(&mut self.meter.distances, &mut caches.distances);
+        std::mem::swap(&mut self.meter.parents, &mut caches.parents);
     }
 
     /// The work done so far. A step is a round of a loop or a call, some tens of nanoseconds.

@@ -67,7 +67,7 @@ fn features(rules: &Rules) -> (Vec<Expr>, Vec<Expr>) {
                 [Clause::For(name.as_str().into(), all)].into_iter().chain(test.map(Clause::If));
             Builtin::Sum.call([Expr::comprehension(term, clauses.collect())])
         };
-        if let Kind::Text(letters) = &variable.kind {
+        if let Kind::Text(Some(letters)) = &variable.kind {
             let is_named = |letter: &&char| {
                 letters.len() <= 3 || rules.text().contains(&format!("\"{letter}\""))
             };
@@ -81,7 +81,7 @@ fn features(rules: &Rules) -> (Vec<Expr>, Vec<Expr>) {
         } else {
             sizes.push(Builtin::Sum.call([a]));
             let weighted = places.map(|place| over_places(place * &element, None));
-            others.extend(weighted.into_iter().filter(|_| variable.kind == Kind::List));
+            others.extend(weighted.into_iter().filter(|_| variable.kind == Kind::list()));
         }
         sizes.push(length);
     }

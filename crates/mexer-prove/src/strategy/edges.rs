@@ -106,7 +106,7 @@ impl Search<'_> {
                 let list = self.value(list, choice)?;
                 return Ok((0..).map_while(|index| list.get(index)).collect());
             }
-            Domain::Below(_) => {
+            Domain::Below(_) | Domain::Let(_) | Domain::Part { .. } => {
                 self.complete = false;
                 return Ok(Vec::new());
             }

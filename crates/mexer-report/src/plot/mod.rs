@@ -46,8 +46,8 @@ fn usual_size(rules: &Rules, in_terminal: bool) -> usize {
 fn usual_length(rules: &Rules, in_terminal: bool) -> usize {
     let mut letters = rules.variables.iter().map(|variable| match &variable.kind {
         Kind::Int => Some(1),
-        Kind::Text(letters) => Some(letters.len().max(2)),
-        Kind::List | Kind::Bag => None,
+        Kind::Text(Some(letters)) => Some(letters.len().max(2)),
+        _ => None,
     });
     let most = if in_terminal { 64 } else { USUAL_TEXTS };
     match letters.try_fold(1, |all: usize, letters| Some(all.saturating_mul(letters?))) {

@@ -14,7 +14,9 @@ const ROW_LENGTH: usize = 20;
 
 /// What the cells of a grid mean.
 pub fn legend(table: &Table) -> &'static str {
-    if table.has_grundy() {
+    if table.has_values() {
+        "Values (the lead of the player to move)"
+    } else if table.has_grundy() {
         "Grundy values (0 = the player to move loses)"
     } else {
         "Outcomes for the player to move (L = loses, . = wins, D = draw)"
@@ -29,6 +31,9 @@ pub fn write_grid(
     table: &Table,
     color: bool,
 ) -> io::Result<()> {
+    if table.has_values() {
+        return write_values(out, rules, table);
+    }
     let largest =
         table.iter().filter_map(|(_, entry)| entry.grundy).max().filter(|_| table.has_grundy());
     let spans = origin::spans(table);
@@ -40,10 +45,19 @@ pub fn write_grid(
         largest.map_or(0, |value| value.0 as usize).max(labels.saturating_sub(1)).to_string().len();
     let mut grid = Grid { out, rules, table, spans: &spans, width, color };
     match &spans[..] {
-        _ if !rules.all_ints() => grid.lines(),
+        _ if !rules.all_ints() || rules.passing.is_some() => grid.lines(),
         [span] => grid.sequence(span),
         _ => grid.slices(&mut Vec::new()),
     }
+}
+
+fn write_values(out: &mut dyn Write, rules: &Rules, table: &Table) -> io::Result<()> {
+    let value =
+        |position: &[Value]| table.value(position).map(ToString::to_string).unwrap_or_default();
+    let width = table.iter().map(|(position, _)| value(&position).len()).max().unwrap_or(0);
+    table.iter().try_for_each(|(position, _)| {
+        writeln!(out, " {:>width$}  {}", value(&position), rules.describe(&position))
+    })
 }
 
 struct Grid<'a> {

@@ -1,6 +1,8 @@
 //! Values by name, as people type them: `x=8 y=10**18 a=[3,4,5]`.
 
-use mexer_lang::{Budget, Evaluator, Kind, Name, Position, Rules, Value, Variable, plain_char};
+use mexer_lang::{
+    Budget, Evaluator, Kind, Name, Position, Rules, Shape, Type, Value, Variable, plain_char,
+};
 
 use crate::Error;
 
@@ -57,15 +59,17 @@ pub fn binding(
             .into());
     };
     let text = text.trim();
+    let has = |letters: &Option<Vec<char>>, c| letters.iter().flatten().any(|&own| own == c);
     let value = match &variable.kind {
-        Kind::Text(letters) if letters.contains(&'"') || !plain(text).starts_with('"') => {
-            Value::Text(
-                text.chars()
-                    .map(|c| if letters.contains(&c) { c } else { plain_char(c) })
-                    .collect(),
-            )
+        Kind::Text(letters) if has(letters, '"') || !plain(text).starts_with('"') => Value::Text(
+            text.chars().map(|c| if has(letters, c) { c } else { plain_char(c) }).collect(),
+        ),
+        kind @ (Kind::List(_) | Kind::Bag(_))
+            if matches!(kind.innermost(), Kind::Text(_)) && !plain(text).contains('"') =>
+        {
+            mexer_lang::constant(&name, &with_quotes(text), budget)?
         }
-        Kind::List | Kind::Bag
+        Kind::List(_) | Kind::Bag(_)
             if plain(text).chars().all(|c| c.is_ascii_digit() || c == ',' || c == ' ') =>
         {
             mexer_lang::constant(&name, &format!("[{text}]"), budget)?
@@ -75,14 +79,33 @@ pub fn binding(
     Ok((variable.name.clone(), value))
 }
 
-fn usage(variables: &[Variable]) -> String {
-    let example = |variable: &Variable| match &variable.kind {
-        Kind::Int => format!("{}=5", variable.name),
-        Kind::List | Kind::Bag => format!("{}=[3,4,5]", variable.name),
-        Kind::Text(letters) => {
-            format!("{}={}", variable.name, String::from_iter(letters.iter().take(3)))
-        }
+/// `[ab,c]` as `["ab","c"]`. The outer brackets may be left out.
+fn with_quotes(text: &str) -> String {
+    let is_mark = |c: char| "[], ".contains(plain_char(c));
+    let piece = |piece: &str| {
+        let word = piece.trim_end_matches(is_mark);
+        let quoted = if word.is_empty() { String::new() } else { Value::text(word).to_string() };
+        quoted + &piece[word.len()..]
     };
+    let quoted: String = text.split_inclusive(is_mark).map(piece).collect();
+    if plain(text).starts_with('[') { quoted } else { format!("[{quoted}]") }
+}
+
+/// A value of this kind, as it can be typed.
+fn example(kind: &Kind) -> String {
+    match kind {
+        Kind::Int | Kind::Signed => "5".into(),
+        Kind::List(element) | Kind::Bag(element) if element.ty() == Type::Int => "[3,4,5]".into(),
+        Kind::List(element) | Kind::Bag(element) => format!("[{0},{0}]", example(element)),
+        Kind::Text(Some(letters)) => letters.iter().take(3).collect(),
+        Kind::Text(None) => "abc".into(),
+        Kind::Graph(Shape::Graph | Shape::Tree) => "[[1],[0,2],[1]]".into(),
+        Kind::Graph(Shape::Digraph | Shape::Dag) => "[[1,2],[2],[]]".into(),
+    }
+}
+
+fn usage(variables: &[Variable]) -> String {
+    let example = |variable: &Variable| format!("{}={}", variable.name, example(&variable.kind));
     match variables {
         [] => "there is none to give".into(),
         _ => format!(
@@ -109,18 +132,26 @@ pub fn bindings(
     Ok(given)
 }
 
-/// The position with the `given` values.
+/// The position with the `given` values. Unless they say otherwise, the first player is to move.
 pub fn position(
     rules: &Rules,
     given: &[(Name, Value)],
     budget: &Budget,
 ) -> Result<Position, Error> {
-    let value = |variable: &Variable| match given.iter().find(|pair| pair.0 == variable.name) {
+    let value = |(index, variable): (usize, &Variable)| match given
+        .iter()
+        .find(|pair| pair.0 == variable.name)
+    {
         Some((_, value)) => Ok(value.clone()),
-        None => Err(Error::invalid(format!("`{}` has no value", variable.name))
-            .hint(usage(&rules.variables))),
+        None if rules.is_implicit(index) => Ok(Value::int(0)),
+        None => {
+            let declared =
+                (0..rules.variables.len()).take_while(|&i| !rules.is_implicit(i)).count();
+            Err(Error::invalid(format!("`{}` has no value", variable.name))
+                .hint(usage(&rules.variables[..declared])))
+        }
     };
-    let values = rules.variables.iter().map(value).collect::<Result<_, _>>()?;
+    let values = rules.variables.iter().enumerate().map(value).collect::<Result<_, _>>()?;
     let position = Evaluator::new(rules, budget).position(values)?;
     position.map_err(|illegal| Error::invalid(format!("this is not a position: {illegal}")))
 }

@@ -146,6 +146,7 @@ impl Hunt<'_> {
                 let list = value(list)?;
                 (0..list.length().unwrap_or(0)).filter_map(|i| list.get(i)).collect()
             }
+            Domain::Let(_) | Domain::Part { .. } => Vec::new(),
             Domain::Below(tops) => landmarks.lists_below(&value(tops)?),
             Domain::Range { from, to, inclusive } => {
                 let (first, last) =

@@ -9,8 +9,12 @@ use crate::Error;
 
 /// The position asked about, or the parts of a sum.
 pub fn question(rules: &Rules, words: &[String], budget: &Budget) -> Result<Vec<Position>, Error> {
+    let mut variables = rules.variables.clone();
+    if let Some(passing) = rules.passing {
+        variables.remove(passing);
+    }
     let as_position =
-        bindings(words, &rules.variables, budget).and_then(|given| parts(rules, &given, budget));
+        bindings(words, &variables, budget).and_then(|given| parts(rules, &given, budget));
     as_position.or_else(|error| from_fields(rules, words, budget).unwrap_or(Err(error)))
 }
 
@@ -31,7 +35,7 @@ pub fn parts(
     };
     if !rules.normal_play() {
         return Err(Error::invalid(
-            "a sum of games needs Grundy values, which `misere`, `win if` and `draw if` rule out",
+            "a sum of games needs Grundy values, which `misere`, `win if` and `draw if` rule out, as do scores and two different players",
         ));
     }
     if given.iter().filter_map(spread).any(|length| length != count) {
@@ -54,13 +58,12 @@ fn from_fields(
 ) -> Option<Result<Vec<Position>, Error>> {
     let input = rules.input.as_ref().ok()?;
     let kind = |field: &mexer_lang::Field| match field.ty {
-        Type::Int => Kind::Int,
         Type::Text => rules
             .variables
             .iter()
             .find(|v| v.name == field.name)
-            .map_or(Kind::Text(Vec::new()), |v| v.kind.clone()),
-        _ => Kind::List,
+            .map_or(Kind::Text(None), |v| v.kind.clone()),
+        _ => kind_of(&field.ty),
     };
     let fields: Vec<Variable> = input
         .fields
@@ -87,6 +90,14 @@ fn from_fields(
     Some(Evaluator::new(rules, budget).start(&test).map_err(Error::from))
 }
 
+fn kind_of(ty: &Type) -> Kind {
+    match ty {
+        Type::List(element) => Kind::List(kind_of(element).into()),
+        Type::Text => Kind::Text(None),
+        _ => Kind::Signed,
+    }
+}
+
 /// `(x, y) = (13, 13)`, with `+` between the parts of a sum.
 pub fn tuple(rules: &Rules, parts: &[Position]) -> String {
     let group = |items: Vec<String>| {
@@ -96,12 +107,18 @@ pub fn tuple(rules: &Rules, parts: &[Position]) -> String {
             format!("({})", items.join(", "))
         }
     };
+    let shown = |part| rules.visible(part, rules.param_count);
     let names = group(
-        rules.position_variables().iter().map(|variable| variable.name.to_string()).collect(),
+        parts
+            .iter()
+            .take(1)
+            .flat_map(|part| shown(part))
+            .map(|(name, _)| name.to_string())
+            .collect(),
     );
     let parts: Vec<String> = parts
         .iter()
-        .map(|part| group(part[rules.param_count..].iter().map(Value::to_string).collect()))
+        .map(|part| group(shown(part).map(|(_, value)| value.to_string()).collect()))
         .collect();
     if parts.is_empty() {
         "nothing: no part is left".into()
@@ -117,7 +134,7 @@ pub fn move_name(rules: &Rules, rule: usize) -> String {
 
 /// A move in the form in which it can be typed.
 pub fn spell(rules: &Rules, played: &mexer_lang::Move) -> String {
-    let choices = rules.moves[played.rule].choices().zip(&played.choice);
+    let choices = rules.moves[played.rule].named(&played.choice);
     choices
         .fold(move_name(rules, played.rule), |text, (name, value)| format!("{text} {name}={value}"))
 }

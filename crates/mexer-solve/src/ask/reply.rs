@@ -16,7 +16,7 @@ pub(super) const VALUE_SEARCH: Fuel = Fuel::millis(60);
 /// The best move, as far as it is known.
 #[derive(Clone, Debug)]
 pub enum Best {
-    /// This move, in the part at this index, wins; or keeps a draw.
+    /// This move, in the part at this index, wins; or keeps a draw, or the value.
     Play(usize, Move),
     /// The game is over, or every move loses.
     None,
@@ -33,6 +33,8 @@ pub struct Reply {
     pub certainty: Certainty,
     /// The Grundy value, if it is known as surely as the outcome.
     pub grundy: Option<Int>,
+    /// The lead of the player to move, in a scoring game.
+    pub value: Option<Int>,
     /// What to play.
     pub best: Best,
     /// Whether play can go round in circles, and the move is only known to keep the win.

@@ -40,5 +40,5 @@ pub(crate) fn by_rule(
         (None, _) => Best::None,
     };
     let (certainty, grundy) = (known.certainty(parts), values.as_deref().map(total));
-    Ok(Reply { outcome, certainty, grundy, best, may_circle })
+    Ok(Reply { outcome, certainty, grundy, value: None, best, may_circle })
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use mexer_check::Goal as Target;
-use mexer_lang::{Budget, Evaluator, Int, Move, Outcome, Position};
+use mexer_lang::{Budget, Evaluator, Int, Move, Outcome, Position, Turn};
 use mexer_table::Solver;
 
 use super::progress;
@@ -19,6 +19,9 @@ pub(crate) fn by_search(
     budget: &Budget,
 ) -> Result<Reply, Error> {
     let rules = &solver.rules().clone();
+    if let ([only], true) = (parts, rules.is_scoring()) {
+        return by_value(solver, only, budget);
+    }
     let outcome = searched(solver, parts, budget)?;
     let values = (parts.len() != 1).then(|| values(solver, parts, budget)).transpose()?;
     let best = match aim(rules, parts, outcome, values.as_deref(), budget)? {
@@ -39,7 +42,23 @@ pub(crate) fn by_search(
     let nearer = in_doubt.then(|| progress::quickest(solver, &parts[0], &patience));
     let may_circle = circles && matches!(nearer, Some(None));
     let best = nearer.flatten().map_or(best, |played| Best::Play(0, played));
-    Ok(Reply { outcome, certainty: Certainty::COMPUTED, grundy, best, may_circle })
+    Ok(Reply { outcome, certainty: Certainty::COMPUTED, grundy, value: None, best, may_circle })
+}
+
+/// The reply in a scoring game, whose move is the first that keeps the value.
+fn by_value(solver: &mut Solver, position: &Position, budget: &Budget) -> Result<Reply, Error> {
+    let (rules, value) = (&solver.rules().clone(), solver.value(position, budget)?);
+    let mut best = Best::None;
+    if let Turn::Moves(moves) = Evaluator::new(rules, budget).turn(position)? {
+        for played in moves {
+            if &played.gain - &solver.value(&played.to[0], budget)? == value {
+                best = Best::Play(0, played);
+                break;
+            }
+        }
+    }
+    let (outcome, certainty) = (Outcome::of_value(&value), Certainty::COMPUTED);
+    Ok(Reply { outcome, certainty, grundy: None, value: Some(value), best, may_circle: false })
 }
 
 fn values(solver: &mut Solver, parts: &[Position], budget: &Budget) -> Result<Vec<Int>, Error> {

@@ -46,7 +46,7 @@ impl Instances {
     /// The tactic that adds to them, if the game has params.
     pub fn tactic<'a>(&'a mut self, rules: &'a Rules) -> Option<Boxed<'a>> {
         let rounds = Rounds::new(Fuel::millis(40), Fuel(30_000));
-        (rules.param_count > 0)
+        (rules.param_count > 0 && rules.extension().is_none())
             .then(|| Box::new(Prover { rules, instances: self, rounds, had_guess: false }) as Boxed)
     }
 }
@@ -99,7 +99,9 @@ fn prove(
     guess: Option<&Claim>,
     budget: &Budget,
 ) -> Result<Option<Instance>, Error> {
-    let Ok(rules) = rules.with_params(params) else { return Ok(None) };
+    let Ok(rules) = rules.with_params(params).map(Rules::without_extended_judge) else {
+        return Ok(None);
+    };
     let mut knowledge = Knowledge::default();
     let rebind = |rule: &Rule| rule.as_formula()?.rebind(&rules).ok().map(Rule::from);
     if let Some(claim) = guess.and_then(|claim| claim.try_map(rebind)) {

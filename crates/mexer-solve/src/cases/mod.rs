@@ -1,8 +1,10 @@
 //! The tactics that settle just the cases that were asked.
 
 mod instance;
+mod printed;
 mod rounds;
 mod search;
 
 pub(crate) use instance::Instances;
+pub(crate) use printed::Printout;
 pub(crate) use search::ExactSearch;

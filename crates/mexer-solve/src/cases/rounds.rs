@@ -35,14 +35,33 @@ impl Rounds {
         self.place = (0, 0);
     }
 
-    /// Goes on with the round, until it ends or a first case's worth of fuel is spent.
+    /// Goes on with the open cases of a question.
     pub fn step(
         &mut self,
         question: &Question,
         budget: &Budget,
         mut attempt: impl FnMut(&Case, &Budget) -> Attempted,
     ) -> Step {
-        self.tried.resize(question.cases.len(), Fuel::default());
+        let is_open = |index: usize| question.answers[index].is_none();
+        let attempt = |index, budget: &Budget| attempt(&question.cases[index], budget);
+        match self.advance(question.cases.len(), is_open, budget, attempt) {
+            Ok((settled, next)) => {
+                next.with((!settled.is_empty()).then_some(Finding::Settled(settled)))
+            }
+            Err(error) => Next::Stop.with([Finding::Fault(Fault { error, in_question: true })]),
+        }
+    }
+
+    /// Goes on with the round, until it ends or a first case's worth of fuel is spent. Gives the
+    /// new answers with their indices, and fails on a fault of the rules.
+    pub fn advance<T>(
+        &mut self,
+        count: usize,
+        is_open: impl Fn(usize) -> bool,
+        budget: &Budget,
+        mut attempt: impl FnMut(usize, &Budget) -> Result<Option<T>, Error>,
+    ) -> Result<(Vec<(usize, T)>, Next), Error> {
+        self.tried.resize(count, Fuel::default());
         let mut settled = Vec::new();
         while let (index, failures) = self.place
             && index < self.tried.len()
@@ -50,7 +69,7 @@ impl Rounds {
             && budget.check().is_ok()
         {
             self.place.0 += 1;
-            if question.answers[index].is_some() || self.tried[index] == Fuel::UNLIMITED {
+            if !is_open(index) || self.tried[index] == Fuel::UNLIMITED {
                 continue;
             }
             let rank = failures + 1;
@@ -60,14 +79,12 @@ impl Rounds {
                 continue;
             }
             let part = budget.limited(fuel);
-            self.tried[index] = match attempt(&question.cases[index], &part) {
+            self.tried[index] = match attempt(index, &part) {
                 Ok(answer) => {
                     settled.extend(answer.map(|answer| (index, answer)));
                     Fuel::UNLIMITED
                 }
-                Err(error) if error.is_fault() => {
-                    return Next::Stop.with([Finding::Fault(Fault { error, in_question: true })]);
-                }
+                Err(error) if error.is_fault() => return Err(error),
                 Err(error) if error.exhausted() == Some(Exhausted::Fuel) => {
                     self.place.1 += 1;
                     fuel
@@ -80,6 +97,6 @@ impl Rounds {
             next = if self.place.1 == 0 { Next::Wait } else { next };
             (self.most, self.place) = (self.most * if self.place.1 == 0 { 1 } else { 2 }, (0, 0));
         }
-        next.with((!settled.is_empty()).then_some(Finding::Settled(settled)))
+        Ok((settled, next))
     }
 }

@@ -32,9 +32,9 @@ impl Compiler {
             Effect::Assign(assignments) => assignments,
         };
         let mut changes: Vec<Change> = own.clone().map(|_| Change::Keep).collect();
-        for Assignment { variable, index, value } in assignments {
+        for set @ Assignment { variable, value, .. } in assignments {
             let (change, value) = (&mut changes[variable - own.start], self.expr(value)?);
-            match (index, &mut *change) {
+            match (set.index(), &mut *change) {
                 (None, _) => *change = Change::Whole(value),
                 (Some(index), Change::Elements(list)) => list.push((self.expr(index)?, value)),
                 (Some(index), _) => *change = Change::Elements(vec![(self.expr(index)?, value)]),
@@ -82,7 +82,7 @@ impl Program {
         let (mark, mut valid) = (m.stack.len(), true);
         for (index, value) in elements {
             let (index, mut value) = (index.run(m, &self.routines), value.run(m, &self.routines));
-            if let Kind::Text(alphabet) = kind {
+            if let Kind::Text(Some(alphabet)) = kind {
                 value = if let &[letter] = m.items(value) { letter } else { m.unfit() };
                 valid &= alphabet.iter().any(|&letter| letter as i64 == value);
             }
@@ -94,7 +94,7 @@ impl Program {
             m.stack.push(index);
         }
         m.stack.truncate(mark);
-        if *kind == Kind::Bag {
+        if matches!(kind, Kind::Bag(_)) {
             m.heap[extent(of)].sort_unstable();
         }
         valid
@@ -121,11 +121,11 @@ impl Program {
 fn admit(kind: &Kind, value: &mut i64, m: &mut Machine) -> bool {
     match kind {
         Kind::Int => *value >= 0,
-        Kind::Text(alphabet) => {
+        Kind::Text(Some(alphabet)) => {
             m.items(*value).iter().all(|&item| alphabet.iter().any(|&letter| letter as i64 == item))
         }
-        Kind::List | Kind::Bag => {
-            if matches!(kind, Kind::Bag) && !m.items(*value).is_sorted() {
+        _ => {
+            if matches!(kind, Kind::Bag(_)) && !m.items(*value).is_sorted() {
                 *value = m.copy(*value);
                 m.heap[extent(*value)].sort_unstable();
             }

@@ -161,7 +161,7 @@ impl Compiler {
             }
             ExprKind::Var(_, Slot::Global(index)) => Code::Register(self.globals + index),
             ExprKind::Var(_, Slot::Local(index)) => Code::Register(*self.locals.get(*index)?),
-            ExprKind::Var(_, Slot::Field(_)) => return None,
+            ExprKind::Var(_, Slot::Field(_)) | ExprKind::Query(..) => return None,
             ExprKind::Neg(a) => self.expr(a)?.map(|m, a| m.or_unfit(a.checked_neg())),
             ExprKind::Not(a) => self.expr(a)?.map(|_, a| a ^ 1),
             ExprKind::Arith(op, a, b) => arithmetic(*op, self.expr(a)?, self.expr(b)?),

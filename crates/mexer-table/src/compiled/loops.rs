@@ -81,6 +81,7 @@ impl Compiler {
                 Step::Each { register, of: self.expr(of)?, letters: of.ty == Type::Text }
             }
             Domain::Below(tops) => Step::Below { register, tops: self.expr(tops)? },
+            Domain::Let(_) | Domain::Part { .. } => return None,
         };
         self.locals.push(register);
         Some(step)

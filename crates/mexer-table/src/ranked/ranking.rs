@@ -24,13 +24,14 @@ struct Tree {
 impl Tree {
     /// The tree and its number of nodes.
     fn new(kind: &Kind, size: usize, length: usize) -> Option<(Self, usize)> {
-        let mut letters = if let Kind::Text(all) = kind {
+        let mut letters = if let Kind::Text(Some(all)) = kind {
             Some(all.iter().map(|&c| c as i64).collect::<Vec<_>>())
         } else {
             None
         };
         letters.iter_mut().for_each(|letters| letters.sort_unstable());
-        let (base, sorted) = (letters.as_ref().map_or(size, Vec::len), *kind == Kind::Bag);
+        let (base, sorted) =
+            (letters.as_ref().map_or(size, Vec::len), matches!(kind, Kind::Bag(_)));
         (base.checked_add(1)?.checked_mul(length + 1)? <= MOST_ENTRIES).then_some(())?;
         let (mut before, mut below) = (Vec::new(), vec![0; base + 1]);
         for _ in 0..length {

@@ -33,7 +33,7 @@ pub(crate) fn skipped_in<'a>(each: &'a Clause, guard: &Clause, index: usize) -> 
 }
 
 fn indexed_bag(rules: &Rules, domain: &Domain) -> Option<usize> {
-    Some(indexed_variable(domain)?.0).filter(|&bag| rules.variables[bag].kind == Kind::Bag)
+    Some(indexed_variable(domain)?.0).filter(|&bag| rules.variables[bag].kind == Kind::bag())
 }
 
 /// The variable `a` of `0..len(a)`.
@@ -63,10 +63,10 @@ impl Pick {
         let Effect::Assign(sets) = &rule.effect else { return false };
         let single = sets.iter().filter(|set| set.variable == self.variable).count() == 1;
         rule.clauses.iter().flat_map(Clause::exprs).all(|expr| self.is_blind(expr))
-            && sets.iter().all(|set| match (&set.index, set.variable == self.variable) {
+            && sets.iter().all(|set| match (set.index(), set.variable == self.variable) {
                 (Some(index), true) if single && *index == self.i => self.is_blind(&set.value),
                 (None, true) => self.is_blind_but_for_order(&set.value),
-                (index, _) => index.iter().chain([&set.value]).all(|expr| self.is_blind(expr)),
+                (index, _) => index.into_iter().chain([&set.value]).all(|expr| self.is_blind(expr)),
             })
     }
 

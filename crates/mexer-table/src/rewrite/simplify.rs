@@ -14,7 +14,7 @@ const DEEPEST: usize = 48;
 /// The most nodes of an expression that may be copied to each of its uses.
 const LARGEST_COPY: usize = 40;
 
-/// The same game in plainer words.
+/// The same game in plainer words. It must have no [extension](Rules::extension).
 pub(crate) fn simplify(rules: &Rules) -> Rules {
     substitute(rules, (0..rules.variables.len()).map(|index| Expr::global(rules, index)).collect())
 }
@@ -43,7 +43,7 @@ pub(super) fn substitute(rules: &Rules, globals: Vec<Expr>) -> Rules {
     for rule in &rules.moves {
         s.clauses(&rule.clauses, &mut Vec::new(), true, &mut |s, clauses| {
             let (clauses, effect) = (clauses.to_vec(), s.effect(&rule.effect));
-            plain.moves.push(MoveRule { name: None, clauses, effect, span: rule.span });
+            plain.moves.push(MoveRule { name: None, clauses, effect, gain: None, span: rule.span });
         });
     }
     plain
@@ -80,7 +80,7 @@ impl Simplifier<'_> {
             Effect::Assign(assignments) => {
                 let assignment = |set: &Assignment| Assignment {
                     variable: set.variable,
-                    index: set.index.as_ref().map(|index| self.expr(index)),
+                    path: set.path.iter().map(|index| self.expr(index)).collect(),
                     value: self.expr(&set.value),
                 };
                 Effect::Assign(assignments.iter().map(assignment).collect())
@@ -221,7 +221,10 @@ impl Simplifier<'_> {
 fn choice_type(domain: &Domain) -> Type {
     match domain {
         Domain::Range { .. } => Type::Int,
-        Domain::Each(list) => list.ty.element().unwrap_or(Type::Never),
+        Domain::Each(list) | Domain::Part { of: list, .. } => {
+            list.ty.element().unwrap_or(Type::Never)
+        }
         Domain::Below(_) => Type::list(Type::Int),
+        Domain::Let(value) => value.ty.clone(),
     }
 }

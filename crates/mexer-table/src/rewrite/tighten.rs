@@ -70,7 +70,7 @@ fn demands(rule: &MoveRule, first: usize, mut index: usize, reading: &mut Readin
     }
     let results = match &rule.effect {
         Effect::Assign(sets) => {
-            sets.iter().map(|s| s.index.is_none().then(|| s.value.clone())).collect()
+            sets.iter().map(|s| s.path.is_empty().then(|| s.value.clone())).collect()
         }
         Effect::Split(parts) => elements(parts),
     };

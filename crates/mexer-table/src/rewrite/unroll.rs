@@ -31,13 +31,13 @@ pub(crate) fn unroll(rules: &Rules, lengths: &[Option<usize>]) -> Option<Rules> 
         for (index, (first, items)) in columns.iter().enumerate() {
             let own = sets.iter().filter(|set| set.variable == index);
             let values = assigned(&rules.variables[index].kind, items, own)?;
-            let set = |(variable, value)| Assignment { variable, index: None, value };
+            let set = |(variable, value)| Assignment { variable, path: Vec::new(), value };
             flat.extend((*first..).zip(values).map(set));
         }
         rule.effect = Effect::Assign(flat);
     }
     let bags =
-        rules.variables.iter().zip(&columns).filter(|(variable, _)| variable.kind == Kind::Bag);
+        rules.variables.iter().zip(&columns).filter(|(variable, _)| variable.kind == Kind::bag());
     let pairs = bags.flat_map(|(_, (_, items))| items.windows(2));
     let order = pairs.map(|pair| pair[0].clone().compare(CompareOp::Le, pair[1].clone()));
     plain.position_where = order.chain(plain.position_where.take()).reduce(Expr::and);
@@ -52,8 +52,8 @@ fn assigned<'a>(
     sets: impl Iterator<Item = &'a Assignment>,
 ) -> Option<Vec<Expr>> {
     let (mut after, mut written) = (before.to_vec(), Vec::new());
-    for Assignment { index, value, .. } in sets {
-        match index {
+    for set @ Assignment { value, .. } in sets {
+        match set.index() {
             None if *kind == Kind::Int => after = vec![value.clone()],
             None => after = elements(value).filter(|items| items.len() == before.len())?,
             Some(index) => {
@@ -63,7 +63,7 @@ fn assigned<'a>(
             }
         }
     }
-    if *kind == Kind::Bag && after != before { sorted(after) } else { Some(after) }
+    if *kind == Kind::bag() && after != before { sorted(after) } else { Some(after) }
 }
 
 /// A sorting network. Its expressions double at each layer, so it suits only a few elements.

@@ -2,8 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use mexer_lang::{Budget, Evaluator, Exhausted, Fuel, Outcome, Rules};
+use mexer_lang::{Budget, Evaluator, Exhausted, Fuel, Int, Outcome, Position, Rules};
 
+use super::packing::Packing;
 use super::store::{Id, Store};
 use crate::compiled::{Halt, Machine, Program};
 use crate::error::Result;
@@ -15,6 +16,8 @@ use crate::rewrite::{simplify, streamline};
 const VISIT: Fuel = Fuel(60);
 const LOOKUP: Fuel = Fuel(40);
 const WORD: Fuel = Fuel(8);
+/// The further work for a word that is read into values, or written from them.
+const UNPACKED_WORD: Fuel = Fuel(100);
 
 /// Whether to go on to the next move.
 pub(super) type Flow = Result<ControlFlow<()>, Exhausted>;
@@ -33,6 +36,8 @@ pub(super) struct Graph {
     pub(super) rules: Rules,
     pub(super) store: Store,
     pub(super) keys: Keys,
+    /// Set for a game with an extension, which is never compiled.
+    pub(super) packing: Option<Packing>,
     compiled: Option<(Program, Machine)>,
     parts: Vec<Child>,
 }
@@ -46,9 +51,9 @@ struct Recorder<'a, V> {
     visit: V,
 }
 
-impl<V: FnMut(&Store, &[Child]) -> Flow> Recorder<'_, V> {
+impl<V: FnMut(&Store, &[Child], &Int) -> Flow> Recorder<'_, V> {
     #[inline]
-    fn record(&mut self, keys: &Keys) -> Flow {
+    fn record(&mut self, keys: &Keys, gain: &Int) -> Flow {
         // The visitor may keep something for each part.
         self.memory = self.memory.checked_sub(24 * keys.len() + 4).ok_or(Exhausted::Memory)?;
         self.parts.clear();
@@ -58,7 +63,7 @@ impl<V: FnMut(&Store, &[Child]) -> Flow> Recorder<'_, V> {
             let weight = weight.try_into().unwrap_or(u32::MAX);
             self.parts.push(Child { weight, id: self.store.intern(key, self.memory)? });
         }
-        (self.visit)(self.store, self.parts)
+        (self.visit)(self.store, self.parts, gain)
     }
 
     fn compiled(
@@ -74,7 +79,7 @@ impl<V: FnMut(&Store, &[Child]) -> Flow> Recorder<'_, V> {
         let mut flow = Ok(ControlFlow::Continue(()));
         program.for_each_move(machine, |machine| {
             program.write_keys(machine, keys);
-            flow = self.record(keys);
+            flow = self.record(keys, &Int::ZERO);
             machine.meter.add(std::mem::take(&mut self.fuel));
             matches!(flow, Ok(ControlFlow::Continue(())))
         })?;
@@ -86,22 +91,44 @@ impl<V: FnMut(&Store, &[Child]) -> Flow> Recorder<'_, V> {
         &mut self,
         id: Id,
         rules: &Rules,
+        packing: &mut Option<Packing>,
         keys: &mut Keys,
         meter: &mut Meter,
     ) -> Result<Option<Outcome>> {
-        let position = Reader::new(self.store.key(id)).position(&rules.variables);
+        let mut reader = Reader::new(self.store.key(id));
         let mut evaluator = Evaluator::new(rules, &meter.budget);
+        let (position, setting) = match packing {
+            Some(packing) => {
+                evaluator.swap_caches(&mut packing.caches);
+                let unpacked = packing.unpack(&mut reader);
+                self.fuel = self.fuel + UNPACKED_WORD.times(reader.words_read());
+                unpacked
+            }
+            None => (reader.position(&rules.variables), 0),
+        };
         evaluator.allow_steps(meter.left());
         let ending = evaluator.ending(&position);
         let stopped = matches!(ending, Ok(None)).then(|| {
             evaluator.for_each_move(&position, |next| {
                 keys.clear();
-                next.to.iter().for_each(|part| keys.push_position(part));
-                self.record(keys)
+                for part in &next.to {
+                    match packing {
+                        Some(packing) => {
+                            packing.pack(setting, part, keys);
+                            self.fuel =
+                                self.fuel + UNPACKED_WORD.times(keys.get(keys.len() - 1).0.len());
+                        }
+                        None => keys.push_position(part),
+                    }
+                }
+                self.record(keys, &next.gain)
                     .map_or_else(|why| ControlFlow::Break(Err(why)), |flow| flow.map_break(Ok))
             })
         });
         let steps = evaluator.steps();
+        if let Some(packing) = packing {
+            evaluator.swap_caches(&mut packing.caches);
+        }
         drop(evaluator);
         meter.add(self.fuel);
         let paid = meter.count(steps);
@@ -112,19 +139,32 @@ impl<V: FnMut(&Store, &[Child]) -> Flow> Recorder<'_, V> {
 
 impl Graph {
     pub(super) fn new(rules: &Rules) -> Self {
-        let plain = simplify(rules);
-        let moves: Vec<_> = plain.moves.iter().map(|rule| streamline(&plain, rule)).collect();
-        let compiled = Program::new(&plain, &moves).map(|program| {
-            let machine = program.machine(&Budget::unlimited());
-            (program, machine)
-        });
+        let packing = rules.extension().map(|_| Packing::new(rules));
+        let compiled = if packing.is_none() { compile(rules) } else { None };
         Self {
             rules: rules.clone(),
             store: Store::new(),
             keys: Keys::default(),
+            packing,
             compiled,
             parts: Vec::new(),
         }
+    }
+
+    pub(super) fn read(&self, reader: &mut Reader) -> Position {
+        match &self.packing {
+            Some(packing) => packing.unpack(reader).0,
+            None => reader.position(&self.rules.variables),
+        }
+    }
+
+    pub(super) fn position(&self, id: Id) -> Position {
+        self.read(&mut Reader::new(self.store.key(id)))
+    }
+
+    /// The memory that it holds beside the store.
+    pub(super) fn setting_bytes(&self) -> usize {
+        self.packing.as_ref().map_or(0, |packing| packing.bytes)
     }
 
     /// Whether the values whose key is in `self.keys` meet the `where`s.
@@ -153,9 +193,21 @@ impl Graph {
         id: Id,
         meter: &mut Meter,
         memory: usize,
-        visit: impl FnMut(&Store, &[Child]) -> Flow,
+        mut visit: impl FnMut(&Store, &[Child]) -> Flow,
     ) -> Result<Option<Outcome>> {
-        let Self { rules, store, keys, parts, compiled } = self;
+        self.expand_with_gains(id, meter, memory, |store, parts, _| visit(store, parts))
+    }
+
+    /// The same, and shows the gain of each move too.
+    pub(super) fn expand_with_gains(
+        &mut self,
+        id: Id,
+        meter: &mut Meter,
+        memory: usize,
+        visit: impl FnMut(&Store, &[Child], &Int) -> Flow,
+    ) -> Result<Option<Outcome>> {
+        let memory = memory.saturating_sub(self.setting_bytes());
+        let Self { rules, store, keys, parts, packing, compiled } = self;
         meter.add(VISIT);
         meter.spend(1)?;
         let mut recorder = Recorder { store, parts, memory, fuel: Fuel(0), visit };
@@ -167,6 +219,14 @@ impl Graph {
                 return Ok(ending?);
             }
         }
-        recorder.reference(id, rules, keys, meter)
+        recorder.reference(id, rules, packing, keys, meter)
     }
+}
+
+fn compile(rules: &Rules) -> Option<(Program, Machine)> {
+    let plain = simplify(rules);
+    let moves: Vec<_> = plain.moves.iter().map(|rule| streamline(&plain, rule)).collect();
+    let program = Program::new(&plain, &moves)?;
+    let machine = program.machine(&Budget::unlimited());
+    Some((program, machine))
 }

@@ -4,9 +4,11 @@ mod graph;
 mod grundy;
 mod listing;
 mod outcome;
+mod packing;
 mod store;
+mod value;
 
-use mexer_lang::{Error, Exhausted, Nimber, Outcome, Position, Rules, Value};
+use mexer_lang::{Budget, Error, Int, Nimber, Outcome, Position, Rules, Value};
 
 use crate::entry::Entry;
 use crate::error::{Result, TableError};
@@ -16,7 +18,9 @@ use graph::Graph;
 use grundy::GrundySearch;
 pub(crate) use listing::Listing;
 use outcome::OutcomeSearch;
-use store::{Grundy, Id, Store};
+use packing::Packing;
+use store::{Grundy, Id, Score, Store};
+use value::ValueSearch;
 
 /// The positions of one game that have been met, and what is settled about them.
 #[derive(Debug)]
@@ -24,12 +28,13 @@ pub(crate) struct Search {
     graph: Graph,
     outcomes: OutcomeSearch,
     values: GrundySearch,
+    scores: ValueSearch,
 }
 
 impl Search {
     pub(crate) fn new(rules: &Rules) -> Self {
-        let (outcomes, values) = Default::default();
-        Self { graph: Graph::new(rules), outcomes, values }
+        let (outcomes, values, scores) = Default::default();
+        Self { graph: Graph::new(rules), outcomes, values, scores }
     }
 
     pub(crate) fn rules(&self) -> &Rules {
@@ -41,11 +46,25 @@ impl Search {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.graph.store.bytes()
+        self.graph.store.bytes() + self.graph.setting_bytes()
     }
 
     pub(crate) fn clear(&mut self) {
         self.graph.store = Store::new();
+        if let Some(packing) = &mut self.graph.packing {
+            *packing = Packing::new(&self.graph.rules);
+        }
+    }
+
+    /// Whether the game has an extension, so that search is the only method.
+    pub(crate) fn is_extended(&self) -> bool {
+        self.graph.packing.is_some()
+    }
+
+    /// The value of a position of a scoring game.
+    pub(crate) fn value(&mut self, position: &[Value], meter: &mut Meter) -> Result<Int> {
+        let id = self.intern(position, &meter.budget)?;
+        self.scores.run(&mut self.graph, id, meter)
     }
 
     /// The entry of a position, with only its outcome if `outcomes` is set. Otherwise it is `None`
@@ -56,7 +75,7 @@ impl Search {
         outcomes: bool,
         meter: &mut Meter,
     ) -> Result<Option<Entry>> {
-        let id = self.intern(position, meter.budget.memory())?;
+        let id = self.intern(position, &meter.budget)?;
         Ok(match outcomes {
             true => Some(self.outcome(id, meter)?.into()),
             false => self.values.run(&mut self.graph, id, meter)?.map(Entry::from),
@@ -64,31 +83,52 @@ impl Search {
     }
 
     /// Takes note of a value that was found in another way.
-    pub(crate) fn learn(&mut self, position: &[Value], value: Nimber, memory: usize) {
-        if let Ok(id) = self.intern(position, memory) {
+    pub(crate) fn learn(&mut self, position: &[Value], value: Nimber, budget: &Budget) {
+        if let Ok(id) = self.intern(position, budget) {
             self.graph.store.set_grundy(id, Grundy::Known(value));
         }
     }
 
     pub(crate) fn known(&self, position: &[Value]) -> Option<Entry> {
-        let (store, keys) = (&self.graph.store, Keys::of(&self.rules().variables, position)?);
-        store.entry(store.find(keys.get(0).0)?)
+        let mut keys = Keys::default();
+        match &self.graph.packing {
+            Some(packing) => packing.pack(packing.find(position)?, position, &mut keys),
+            None => keys = Keys::of(&self.rules().variables, position)?,
+        }
+        self.entry(self.graph.store.find(keys.get(0).0)?)
+    }
+
+    fn entry(&self, id: Id) -> Option<Entry> {
+        if !self.is_extended() || !self.rules().is_scoring() {
+            return self.graph.store.entry(id);
+        }
+        let Score::Known(value) = self.graph.store.score(id) else { return None };
+        Some(Outcome::of_value(&value).into())
     }
 
     pub(crate) fn settled(&self) -> impl Iterator<Item = (Position, Entry)> + '_ {
-        let met = self.graph.store.positions(&self.rules().variables);
-        met.filter_map(|(id, position)| Some((position, self.graph.store.entry(id)?)))
+        let met = self.graph.store.positions(|reader| self.graph.read(reader));
+        met.filter_map(|(id, position)| Some((position, self.entry(id)?)))
     }
 
-    fn intern(&mut self, position: &[Value], memory: usize) -> Result<Id, Exhausted> {
-        let Graph { keys, store, .. } = &mut self.graph;
+    fn intern(&mut self, position: &[Value], budget: &Budget) -> Result<Id> {
+        let memory = budget.memory().saturating_sub(self.graph.setting_bytes());
+        let Graph { rules, keys, store, packing, .. } = &mut self.graph;
         keys.clear();
-        keys.push_position(position);
-        store.intern(keys.get(0).0, memory)
+        match packing {
+            Some(packing) => {
+                let setting = packing.number(position, budget);
+                packing.pack(setting.ok_or_else(|| no_position(rules, position))?, position, keys);
+            }
+            None => keys.push_position(position),
+        }
+        Ok(store.intern(keys.get(0).0, memory)?)
     }
 
     fn outcome(&mut self, id: Id, meter: &mut Meter) -> Result<Outcome> {
-        if !self.rules().splits() {
+        if self.is_extended() && self.rules().is_scoring() {
+            return Ok(Outcome::of_value(&self.scores.run(&mut self.graph, id, meter)?));
+        } else if !self.rules().splits() {
             return self.outcomes.run(&mut self.graph, id, meter);
         }
         let value = self.values.run(&mut self.graph, id, meter)?;
@@ -97,4 +137,8 @@ impl Search {
             TableError::Fault(Error::new(message).hint("no move may lead back to a position"))
         })
     }
+}
+
+pub(crate) fn no_position(rules: &Rules, values: &[Value]) -> TableError {
+    TableError::Fault(Error::new(format!("{} is not a position", rules.describe(values))))
 }

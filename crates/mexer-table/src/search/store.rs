@@ -1,6 +1,6 @@
 //! The positions that a search has met: records in one arena, found by open addressing.
 
-use mexer_lang::{Exhausted, Nimber, Outcome, Position, Variable};
+use mexer_lang::{Exhausted, Int, Nimber, Outcome, Position};
 
 use crate::Entry;
 use crate::key::Reader;
@@ -30,13 +30,26 @@ pub(crate) enum Status {
     Known(Outcome),
 }
 
-/// A record is a word that holds a [`Grundy`] and a [`Status`], and then the key.
+/// What is known of a position's value in a scoring game.
+#[derive(Clone, Debug)]
+pub(crate) enum Score {
+    Unknown,
+    /// It is on the search's stack.
+    Open,
+    Known(Int),
+}
+
+/// A record is a word and then the key. The word holds a [`Grundy`] and a [`Status`], or in a
+/// scoring game a [`Score`].
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
     arena: Vec<u64>,
     /// The upper half of a key's hash, then its id. Zero is an empty slot, as no record is at 0.
     slots: Vec<u64>,
     count: usize,
+    /// The scores that do not fit in a record, and their size.
+    large: Vec<Int>,
+    large_bytes: usize,
 }
 
 #[inline]
@@ -50,7 +63,7 @@ fn hash(key: &[u64]) -> u64 {
 
 impl Store {
     pub(crate) fn new() -> Self {
-        Self { arena: vec![0], slots: vec![0; 64], count: 0 }
+        Self { arena: vec![0], slots: vec![0; 64], count: 0, large: Vec::new(), large_bytes: 0 }
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -58,7 +71,7 @@ impl Store {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        8 * (self.arena.len() + self.slots.len())
+        8 * (self.arena.len() + self.slots.len()) + self.large_bytes
     }
 
     /// The position with this key, or else the slot for it.
@@ -131,16 +144,42 @@ impl Store {
     /// Every position, in the order in which they were met.
     pub(crate) fn positions<'a>(
         &'a self,
-        variables: &'a [Variable],
+        read: impl Fn(&mut Reader) -> Position + 'a,
     ) -> impl Iterator<Item = (Id, Position)> + 'a {
         let mut next = 1;
         std::iter::from_fn(move || {
             let id = (next < self.arena.len()).then_some(Id(next as u32))?;
             let mut reader = Reader::new(self.key(id));
-            let position = reader.position(variables);
+            let position = read(&mut reader);
             next += 1 + reader.words_read();
             Some((id, position))
         })
+    }
+
+    /// The lowest two bits of the word say what the others are.
+    pub(crate) fn score(&self, id: Id) -> Score {
+        let word = self.arena[id.0 as usize];
+        match word & 3 {
+            0 => Score::Unknown,
+            1 => Score::Open,
+            2 => Score::Known((word as i64 >> 2).into()),
+            _ => Score::Known(self.large[(word >> 2) as usize].clone()),
+        }
+    }
+
+    pub(crate) fn set_score(&mut self, id: Id, score: Score) {
+        self.arena[id.0 as usize] = match score {
+            Score::Unknown => 0,
+            Score::Open => 1,
+            Score::Known(value) => match value.to_i64().and_then(|small| small.checked_mul(4)) {
+                Some(shifted) => shifted as u64 | 2,
+                None => {
+                    self.large_bytes += 4 * size_of::<Int>() + value.bits() as usize / 8;
+                    self.large.push(value);
+                    (self.large.len() as u64 - 1) << 2 | 3
+                }
+            },
+        };
     }
 
     pub(crate) fn entry(&self, id: Id) -> Option<Entry> {

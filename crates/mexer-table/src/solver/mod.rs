@@ -3,7 +3,7 @@
 mod components;
 mod shortcut;
 
-use mexer_lang::{Budget, Error, Exhausted, Fuel, Nimber, Outcome, Position, Rules, Value};
+use mexer_lang::{Budget, Error, Exhausted, Fuel, Int, Nimber, Outcome, Position, Rules, Value};
 use pulp::Arch;
 
 use crate::compiled::STEP;
@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::kernel::Options;
 use crate::key::admits;
 use crate::meter::Meter;
-use crate::search::Search;
+use crate::search::{Search, no_position};
 use crate::{Entry, TableError};
 use components::Components;
 use shortcut::{Shortcuts, Site};
@@ -110,6 +110,16 @@ impl Solver {
         Ok(self.settle(position, false, budget)?.and_then(|entry| entry.grundy))
     }
 
+    /// The lead of the player to move, in a scoring game. Play that can return is an error.
+    pub fn value(&mut self, position: &Position, budget: &Budget) -> Result<Int> {
+        if !self.rules().is_scoring() {
+            return Err(TableError::Fault(Error::new("only a game with scores has values")));
+        }
+        budget.charge(CALL);
+        let steps = self.work_limit.unwrap_or(u64::MAX);
+        self.with_room(budget, steps, |search, meter| search.value(position, meter))
+    }
+
     /// What earlier calls have settled about a position, without any search.
     pub fn known(&self, position: &[Value]) -> Option<Entry> {
         self.search.known(position).or_else(|| self.tabulated(position, true))
@@ -127,9 +137,10 @@ impl Solver {
 
     /// The entry of a position; `None` if it has no Grundy value and outcomes are not enough.
     fn settle(&mut self, position: &[Value], outcomes: bool, budget: &Budget) -> Settled {
-        if !admits(&self.rules().variables, position) {
-            let place = self.rules().describe(position);
-            return Err(TableError::Fault(Error::new(format!("{place} is not a position"))));
+        // There search checks only what it has not seen, since a setting may be large.
+        let is_extended = self.search.is_extended();
+        if !is_extended && !admits(&self.rules().variables, position) {
+            return Err(no_position(self.rules(), position));
         }
         budget.charge(CALL);
         if let Some(entry) = self.tabulated(position, outcomes) {
@@ -138,6 +149,7 @@ impl Solver {
         let query = Query { position, outcomes, budget };
         match self.work_limit {
             Some(steps) => self.search(query, steps),
+            None if is_extended => self.search(query, u64::MAX),
             None => self.race(query),
         }
     }
@@ -182,7 +194,7 @@ impl Solver {
         loop {
             match components.grundy(COMPONENT_WORK * steps, query.budget) {
                 Ok(value) => {
-                    self.search.learn(query.position, value, query.budget.memory());
+                    self.search.learn(query.position, value, query.budget);
                     return Ok(Some(value.into()));
                 }
                 Err(Exhausted::Steps) => steps = steps.saturating_mul(2),
@@ -216,12 +228,24 @@ impl Solver {
         }
     }
 
+    fn search(&mut self, query: Query, steps: u64) -> Settled {
+        let Query { position, outcomes, budget } = query;
+        self.with_room(budget, steps, |search, meter| search.settle(position, outcomes, meter))
+    }
+
     /// Searches for some steps. If memory runs out, and earlier calls took a real part of it, the
     /// search begins again without what they left.
-    fn search(&mut self, query: Query, steps: u64) -> Settled {
+    fn with_room<T>(
+        &mut self,
+        budget: &Budget,
+        steps: u64,
+        work: impl Fn(&mut Search, &mut Meter) -> Result<T>,
+    ) -> Result<T> {
         loop {
             let held = self.bytes();
-            let result = self.search_once(query, steps);
+            let mut meter = self.meter(budget, steps);
+            let result = work(&mut self.search, &mut meter);
+            self.work += meter.steps();
             if !ran_out(&result, Exhausted::Memory) {
                 return result;
             }
@@ -233,18 +257,16 @@ impl Solver {
         }
     }
 
-    fn search_once(&mut self, query: Query, steps: u64) -> Settled {
-        let mut meter = Meter::limited(query.budget, STEP, steps);
+    fn meter(&self, budget: &Budget, steps: u64) -> Meter {
+        let mut meter = Meter::limited(budget, STEP, steps);
         if !self.shortcuts.is_empty() {
-            let rest = query.budget.memory().saturating_sub(self.shortcuts.bytes());
-            meter.budget = query.budget.clone().with_memory(rest);
+            let rest = budget.memory().saturating_sub(self.shortcuts.bytes());
+            meter.budget = budget.clone().with_memory(rest);
         }
-        let result = self.search.settle(query.position, query.outcomes, &mut meter);
-        self.work += meter.steps();
-        result
+        meter
     }
 }
 
-fn ran_out(result: &Settled, reason: Exhausted) -> bool {
+fn ran_out<T>(result: &Result<T>, reason: Exhausted) -> bool {
     matches!(result, Err(TableError::Exhausted(own)) if *own == reason)
 }

@@ -89,7 +89,8 @@ fn every_small_table_equals_the_reference() {
             (false, 2) => 4,
             _ => 2,
         };
-        let alphabet = |kind: &Kind| if let Kind::Text(letters) = kind { letters.len() } else { 0 };
+        let alphabet =
+            |kind: &Kind| if let Kind::Text(Some(letters)) = kind { letters.len() } else { 0 };
         let length = if rules.variables.iter().any(|v| alphabet(&v.kind) > 4) { 2 } else { 3 };
         compared +=
             usize::from(compare(&rules, &Request { length, ..Request::new(size) }).is_some());

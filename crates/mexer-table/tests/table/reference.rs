@@ -12,7 +12,7 @@ use mexer_table::{Entry, Method, Request, Solver, Summary, Table, summarize, tab
 const MOST_POSITIONS: usize = 60_000;
 
 fn values_of(kind: &Kind, size: usize, length: usize) -> Vec<Value> {
-    let base = if let Kind::Text(letters) = kind { letters.len() } else { size };
+    let base = if let Kind::Text(Some(letters)) = kind { letters.len() } else { size };
     let (mut all, mut layer) = (Vec::new(), vec![Vec::new()]);
     for _ in 0..if *kind == Kind::Int { 0 } else { length } {
         all.extend(layer.clone());
@@ -24,9 +24,10 @@ fn values_of(kind: &Kind, size: usize, length: usize) -> Vec<Value> {
     let lists = all.into_iter().chain(layer);
     match kind {
         Kind::Int => (0..size).map(Value::int).collect(),
-        Kind::List => lists.map(Value::list).collect(),
-        Kind::Bag => lists.filter(|list| list.is_sorted()).map(Value::list).collect(),
-        Kind::Text(letters) => {
+        Kind::List(_) => lists.map(Value::list).collect(),
+        Kind::Bag(_) => lists.filter(|list| list.is_sorted()).map(Value::list).collect(),
+        Kind::Signed | Kind::Text(None) | Kind::Graph(_) => panic!("{kind} is not a plain kind"),
+        Kind::Text(Some(letters)) => {
             lists.map(|list| Value::Text(list.iter().map(|&i| letters[i]).collect())).collect()
         }
     }

@@ -6,7 +6,7 @@ use mexer::session::Session;
 use mexer::{Error, Status};
 use mexer_input::{Generator, Scale, Test};
 use mexer_lang::{Budget, Evaluator, Outcome, Value};
-use mexer_solve::{Answer, Findings};
+use mexer_solve::{Answer, Findings, Said, Verdict};
 
 use crate::facts::Game;
 
@@ -66,15 +66,32 @@ fn full_test(game: &Game, budget: &Budget) -> Option<(Test, Option<bool>)> {
     Some((test, second_wins))
 }
 
+/// Whether the answers to the tests of one file are at odds with its output.
+fn contradict(game: &Game, answers: &[Option<Verdict>], output: &str) -> bool {
+    let mut expected = output.lines().map(str::trim_end);
+    for answer in answers {
+        match answer {
+            Some(own) if own.lines(&game.rules).all(|line| expected.next() == Some(line)) => {}
+            Some(_) => return true,
+            // Nobody knows how many lines it has.
+            None if game.rules.prints() => return false,
+            None => _ = expected.next(),
+        }
+    }
+    expected.next().is_some()
+}
+
 /// `None` for a game without tests.
 pub fn judge(game: &Game, session: &Session, full: bool) -> Option<Judged> {
     let files = Some(game.tests()).filter(|files| !files.is_empty())?;
     let drawing = Budget::new(session.options.time);
     let (full, second_wins) = full.then(|| full_test(game, &drawing)).flatten().unzip();
     let started = Instant::now();
+    let mut counts = Vec::new();
     let answer = || -> Result<_, Error> {
         let inputs = files.iter().map(|file| session.read_input(file.0));
         let inputs = inputs.collect::<Result<Vec<_>, _>>()?;
+        counts.extend(inputs.iter().map(|input| input.tests.len()));
         session.judge(
             &inputs.into_iter().flat_map(|input| input.tests).chain(full).collect::<Vec<_>>(),
         )
@@ -82,12 +99,15 @@ pub fn judge(game: &Game, session: &Session, full: bool) -> Option<Judged> {
     let (grade, status, note) = match answer() {
         Err(error) => (Grade::NoAnswer, Status::Unknown, error.to_string()),
         Ok(verdicts) => {
-            let expected = files.iter().flat_map(|file| file.1.lines());
-            let last = verdicts.answers.last().copied().flatten();
-            let is_wrong =
-                session.lines(&verdicts).zip(expected).any(|(own, line)| own != "?" && own != line)
-                    || (last.zip(second_wins.flatten()))
-                        .is_some_and(|(own, lost)| (own.outcome == Outcome::Lose) != lost);
+            let mut rest = &verdicts.answers[..];
+            let differs = files.iter().zip(counts).any(|(file, count)| {
+                rest.split_off(..count).is_some_and(|own| contradict(game, own, file.1))
+            });
+            let last = rest.first().and_then(Option::as_ref);
+            let is_wrong = differs
+                || last.zip(second_wins.flatten()).is_some_and(|(own, lost)| {
+                    matches!(own.said, Said::Winner(outcome) if (outcome == Outcome::Lose) != lost)
+                });
             let grade = match &verdicts.unsettled {
                 _ if is_wrong => Grade::Wrong,
                 Some(_) => Grade::NoAnswer,

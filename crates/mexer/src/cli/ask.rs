@@ -42,9 +42,14 @@ fn to_json(rules: &Rules, parts: &[Position], reply: &Reply) -> serde_json::Valu
         "grundy": reply.grundy.as_ref().map(ToString::to_string),
         "move": null,
     });
+    json::extend(&mut object, json!({"value": reply.value.as_ref().map(ToString::to_string)}));
     match &reply.best {
         Best::Play(index, played) => {
-            let key = if reply.outcome == Outcome::Win { "move" } else { "drawing_move" };
+            let key = if reply.outcome == Outcome::Win || reply.value.is_some() {
+                "move"
+            } else {
+                "drawing_move"
+            };
             object[key] = json::played(rules, played);
             json::extend(&mut object, json!({"reason": reply.may_circle.then_some(MAY_CIRCLE)}));
             if parts.len() > 1 {
@@ -72,6 +77,7 @@ fn to_text(rules: &Rules, parts: &[Position], reply: &Reply) -> String {
     };
     let mut lines = vec![format!("{verdict} ({})", reply.certainty.status())];
     lines.extend(reply.grundy.as_ref().map(|value| format!("Grundy value: {value}")));
+    lines.extend(reply.value.as_ref().map(|value| format!("value: {value}")));
     match &reply.best {
         Best::Play(index, played) => {
             if parts.len() > 1 {
@@ -82,7 +88,7 @@ fn to_text(rules: &Rules, parts: &[Position], reply: &Reply) -> String {
             lines.extend(reply.may_circle.then(|| MAY_CIRCLE.into()));
         }
         Best::NotFound => lines.push(NOT_FOUND.into()),
-        Best::None if reply.outcome == Outcome::Lose => {}
+        Best::None if reply.outcome == Outcome::Lose && reply.value.is_none() => {}
         Best::None => lines.push("the game is already over".into()),
     }
     lines.join("\n")

@@ -48,6 +48,7 @@ fn kind_of(path: &Path) -> Result<Kind, Error> {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let session = context.session(&args.game)?;
+    session.require_basic("`plot`")?;
     let rules = session.rules();
     let file = match &args.output {
         Some(path) => {

@@ -35,6 +35,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let session = context.session(&args.game)?;
+    session.require_basic("`prove`")?;
     let rules = session.rules();
     let output = Output::of_flag(args.certificate.as_deref(), Kind::Certificate, &args.game)?;
     let claims = claims(args, rules)?;

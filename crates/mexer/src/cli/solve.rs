@@ -26,6 +26,7 @@ pub struct Args {
 
 pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let mut session = context.session(&args.game)?;
+    session.require_basic("`solve`")?;
     let output = Output::of_flag(args.certificate.as_deref(), Kind::Certificate, &args.game)?;
     let findings = context.busy("solving", || session.solve())?;
     let rules = session.rules();

@@ -59,7 +59,10 @@ pub fn run(args: &Args, context: &Context) -> Result<Exit, Error> {
     let request = Request { length: args.length, outcomes: args.outcomes, ..sized };
     match args.format {
         Format::Summary => return summary(&session, &request, context),
-        Format::Bfile => tabular::require_sequence(rules)?,
+        Format::Bfile => {
+            session.require_basic("`--format bfile`")?;
+            tabular::require_sequence(rules)?;
+        }
         _ => {}
     }
     let table = context.busy("tabulating", || {

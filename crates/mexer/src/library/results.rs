@@ -78,7 +78,10 @@ pub struct Answer {
     pub status: Status,
     /// The Grundy value, if it is known as surely as the outcome.
     pub grundy: Option<String>,
-    /// A move that wins, or keeps a draw. There is none if the game is lost or over.
+    /// The lead of the player to move, in a scoring game.
+    pub value: Option<String>,
+    /// A move that wins, or keeps a draw or the value. There is none if the game is over, or is
+    /// lost and has no scores.
     pub best_move: Option<Move>,
 }
 
@@ -107,7 +110,7 @@ impl Answer {
         let best_move = match &reply.best {
             Best::Play(part, played) => {
                 let line = &rules.moves[played.rule];
-                let with = line.choices().zip(&played.choice);
+                let with = line.named(&played.choice);
                 Some(Move {
                     name: line.name.as_ref().map(ToString::to_string),
                     with: with.map(|(name, value)| (name.to_string(), value.to_string())).collect(),
@@ -121,6 +124,7 @@ impl Answer {
             outcome,
             status: reply.certainty.status(),
             grundy: reply.grundy.as_ref().map(ToString::to_string),
+            value: reply.value.as_ref().map(ToString::to_string),
             best_move,
         }
     }
@@ -130,7 +134,7 @@ impl Answer {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Verdicts {
-    /// What the judge expects: a line for each test.
+    /// What the judge expects: the lines for each test.
     pub output: String,
     /// How far it can be trusted.
     pub status: Status,

@@ -186,8 +186,8 @@ fn by_choice(
     let variable = |clause: &Clause| {
         let Clause::For(name, domain) = clause else { return None };
         let kind = match domain {
-            Domain::Below(_) => Kind::List,
-            Domain::Each(list) if list.ty.element() == Some(Type::Text) => Kind::Text(Vec::new()),
+            Domain::Below(_) => Kind::list(),
+            Domain::Each(list) if list.ty.element() == Some(Type::Text) => Kind::Text(None),
             _ => Kind::Int,
         };
         Some(Variable { name: name.clone(), kind })

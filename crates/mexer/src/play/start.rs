@@ -75,6 +75,7 @@ fn random_values(rules: &Rules, round: u32, rng: &mut fastrand::Rng) -> Vec<Valu
         _ => 8,
     } << (2 * round);
     let value = |(index, variable): (usize, &Variable)| match &variable.kind {
+        Kind::Int if rules.is_implicit(index) => Value::int(0),
         Kind::Int if index < rules.param_count && rng.bool() => Value::int(rng.u64(2..=4)),
         Kind::Int if index >= rules.param_count && rules.position_variables().len() == 1 => {
             Value::int(rng.u64(top / 2..=top))
@@ -82,13 +83,11 @@ fn random_values(rules: &Rules, round: u32, rng: &mut fastrand::Rng) -> Vec<Valu
         // A `where` often keeps some variable, such as the turn, at 0 or 1.
         Kind::Int if rng.u8(..4) == 0 => Value::int(rng.u64(..2)),
         Kind::Int => Value::int(rng.u64(..=top)),
-        Kind::List | Kind::Bag => {
-            Value::list((0..rng.usize(3..=4)).map(|_| rng.u64(1..=7 << round)))
-        }
-        Kind::Text(letters) => {
+        Kind::Text(Some(letters)) => {
             let few = &letters[..letters.len().min(4)];
             Value::Text((0..rng.usize(6..=8)).filter_map(|_| rng.choice(few).copied()).collect())
         }
+        _ => Value::list((0..rng.usize(3..=4)).map(|_| rng.u64(1..=7 << round))),
     };
     rules.variables.iter().enumerate().map(value).collect()
 }

@@ -40,11 +40,10 @@ impl Session {
         self.run(|run| self.oracle().judge(tests, run))
     }
 
-    /// The judge's line for each test, or `?` where it is not settled.
+    /// The judge's lines for each test, or one `?` where it is not settled.
     pub fn lines<'a>(&'a self, verdicts: &'a Verdicts) -> impl Iterator<Item = &'a str> {
-        verdicts
-            .answers
-            .iter()
-            .map(|own| own.map_or("?", |own| self.rules().output.of(own.outcome)))
+        verdicts.answers.iter().flat_map(|own| {
+            own.iter().flat_map(|own| own.lines(self.rules())).chain(own.is_none().then_some("?"))
+        })
     }
 }

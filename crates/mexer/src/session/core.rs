@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use mexer_lang::{Budget, Rules, decode};
+use mexer_lang::{Budget, Extension, Rules, decode};
 use mexer_solve::{Error, Findings, Goal, Oracle, Run, Sample, ask};
 
 /// Deep rules make deep recursions. The pages are touched only when they are needed.
@@ -44,6 +44,8 @@ pub struct Session {
     /// They may be changed between calls.
     pub options: Options,
     rules: Rules,
+    /// What the tactics may read of them.
+    studied: Rules,
     samples: Vec<Sample>,
     findings: Option<Findings>,
 }
@@ -52,7 +54,8 @@ impl Session {
     /// Reads the text of a `.game` file. Errors will call it `name`.
     pub fn new(name: &str, text: &str, options: Options) -> Result<Self, Error> {
         let rules = with_large_stack(|| Ok(Rules::parse_named(name, text)?))?;
-        Ok(Self { options, rules, samples: Vec::new(), findings: None })
+        let studied = with_large_stack(|| Ok(rules.clone().without_extended_judge()))?;
+        Ok(Self { options, rules, studied, samples: Vec::new(), findings: None })
     }
 
     /// Fixes params, which are given as in `k=3`.
@@ -60,6 +63,7 @@ impl Session {
         if !params.is_empty() {
             self.rules =
                 self.run(|run| ask::fix_params(self.rules.clone(), params, &run.search))?;
+            self.studied = with_large_stack(|| Ok(self.rules.clone().without_extended_judge()))?;
             self.findings = None;
             let reread = |sample: &Sample| sample.reread(&self.rules, &self.budget());
             self.samples = self.samples.iter().map(reread).collect::<Result<_, _>>()?;
@@ -83,6 +87,21 @@ impl Session {
         &self.rules
     }
 
+    /// The same play, without a judge's format that only exact search can answer.
+    pub(crate) fn studied(&self) -> &Rules {
+        &self.studied
+    }
+
+    /// Fails if the game's play has an extension, which `command` does not handle.
+    pub fn require_basic(&self, command: &str) -> Result<(), Error> {
+        decline(command, self.rules.extension())
+    }
+
+    /// The same for its play and its judge's format.
+    pub(crate) fn require_basic_judge(&self, command: &str) -> Result<(), Error> {
+        decline(command, self.rules.judge_extension())
+    }
+
     /// Looks for every rule of the game, and their proofs.
     pub fn solve(&mut self) -> Result<Findings, Error> {
         let findings = self.findings(Goal::Everything)?;
@@ -100,11 +119,18 @@ impl Session {
     }
 
     pub(crate) fn oracle(&self) -> Oracle<'_> {
-        let oracle = Oracle::new(&self.rules, &self.samples, self.options.guess);
+        let oracle =
+            Oracle::new(&self.studied, &self.samples, self.options.guess).judging(&self.rules);
         self.findings.iter().fold(oracle, Oracle::knowing)
     }
 
     pub(crate) fn findings(&self, goal: Goal) -> Result<Findings, Error> {
         self.findings.clone().map_or_else(|| self.run(|run| self.oracle().solve(goal, run)), Ok)
     }
+}
+
+fn decline(command: &str, extension: Option<Extension>) -> Result<(), Error> {
+    let Some(extension) = extension else { return Ok(()) };
+    Err(Error::unknown(format!("{command} does not work yet on a game with {extension}"))
+        .hint("`judge`, `ask` and `table` answer by exact search"))
 }

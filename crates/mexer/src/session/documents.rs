@@ -37,15 +37,17 @@ impl Session {
 
     /// One page of HTML about what [`solve`](Self::solve) found.
     pub fn report(&self, findings: &Findings) -> Result<String, Error> {
+        self.require_basic("`report`")?;
         self.run(|run| {
-            Ok(report::html(self.rules(), findings, self.options.guess, &run.search.share(1, 5)))
+            Ok(report::html(self.studied(), findings, self.options.guess, &run.search.share(1, 5)))
         })
     }
 
     /// The theorem in the text of `certificate`, or else the file's own claim if that can be
     /// proved, or else what solving finds.
     pub fn export(&self, to: Export, certificate: Option<&str>) -> Result<String, Error> {
-        let (rules, findings) = (self.rules(), self.findings_to_export(certificate)?);
+        self.require_basic("`export`")?;
+        let (rules, findings) = (self.studied(), self.findings_to_export(certificate)?);
         let theorem = || {
             let status = findings.losing.status;
             findings.theorem().ok_or_else(|| {

@@ -22,6 +22,7 @@ impl Session {
     /// The program to submit. Unless the options allow a guess, there is only one that is certain.
     pub fn emit(&self, language: Language) -> Result<Source, Error> {
         input_of(self.rules())?;
+        self.require_basic_judge("`emit`")?;
         let findings = self.findings(Goal::Program)?;
         let Some(Answerer { method, answer, .. }) = findings.answerer else {
             let reason = findings.judge.and_then(|judge| judge.reason).unwrap_or_default();
@@ -41,6 +42,7 @@ impl Session {
 
     /// An exact search, even if it is too slow for the largest tests.
     pub fn emit_search(&self, language: Language) -> Result<Source, Error> {
+        self.require_basic_judge("`emit`")?;
         self.run(|run| self.oracle().check_samples(run.search.fuel() / 20, run))?;
         self.write(
             &Method::Search,
@@ -66,6 +68,7 @@ impl Session {
     /// The right answers, for `stress` and `cases`; and the judge's rule, if there is one.
     pub fn reference(&self) -> Result<(Reference<'_>, Option<Answer>), Error> {
         input_of(self.rules())?;
+        self.require_basic_judge("making tests")?;
         let findings = self.findings(Goal::Program)?;
         let reference =
             Reference::new(self.rules(), &findings, self.options.guess, &self.options.budget);

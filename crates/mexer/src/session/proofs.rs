@@ -15,7 +15,7 @@ impl Session {
             let mut judged = Vec::new();
             for claim in claims {
                 let budget = run.search.share(1, claims.len() as u32);
-                let judgement = judge_claim(self.rules(), claim, &budget, run.progress)?;
+                let judgement = judge_claim(self.studied(), claim, &budget, run.progress)?;
                 judged.push(oracle.hold_against_samples(judgement, run)?);
             }
             Ok(judged)
@@ -24,6 +24,7 @@ impl Session {
 
     /// Verifies the text of a certificate again. The inner error is why it is rejected.
     pub fn check(&self, certificate: &str) -> Result<Result<Verdict, Rejected>, Error> {
+        self.require_basic("`check`")?;
         self.run(|run| {
             let certificate = Certificate::from_json(self.rules(), certificate);
             match certificate.map(|own| mexer_check::check(self.rules(), &own, &run.search)) {

@@ -230,16 +230,12 @@ impl<'a> Format<'a> {
 }
 
 fn fields(reads: &[Read]) -> impl Iterator<Item = usize> {
-    let columns = reads.iter().flat_map(|read| match read {
-        Read::One(field) => std::slice::from_ref(field),
-        Read::Rows { columns, .. } => columns,
-    });
-    columns.copied()
+    reads.iter().flat_map(Read::fields)
 }
 
 fn rows(input: &Input) -> impl Iterator<Item = (&[usize], &Expr)> {
     input.header.iter().chain(&input.test).filter_map(|read| match read {
         Read::Rows { columns, count } => Some((&columns[..], count)),
-        Read::One(_) => None,
+        _ => None,
     })
 }

@@ -5,6 +5,7 @@ mod bad_input;
 mod certainty;
 mod compatibility;
 mod docs;
+mod extensions;
 mod files;
 mod honesty;
 mod judge;

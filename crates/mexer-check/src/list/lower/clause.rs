@@ -126,6 +126,7 @@ impl Lowerer<'_> {
                 self.below(&tops, branch.clone()).map(|branch| vec![branch])
             }
             Clause::For(_, Domain::Below(_)) => outside("this use of `below`"),
+            Clause::For(_, Domain::Let(_) | Domain::Part { .. }) => outside("this clause"),
         }
     }
 

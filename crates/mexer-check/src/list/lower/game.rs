@@ -87,13 +87,13 @@ impl<'a> Game<'a> {
                     self.here.push(Symbolic::Scalar(vars.fresh().into()));
                     continue;
                 }
-                Kind::Text(alphabet) => {
+                Kind::Text(Some(alphabet)) => {
                     alphabet.iter().map(|&c| self.lowerer.letters.code(c)).max()
                 }
-                Kind::List | Kind::Bag => None,
+                _ => None,
             };
             let array = Array { name: vars.fresh(), largest };
-            let is_bag = variable.kind == Kind::Bag;
+            let is_bag = variable.kind == Kind::bag();
             let list = if let Some(&length) = lengths.next() {
                 let all: Vec<_> = (0..length).map(|i| Term::element(array, Term::int(i))).collect();
                 let ascending =
@@ -193,8 +193,8 @@ impl<'a> Game<'a> {
 fn choice_types(rule: &MoveRule) -> impl Iterator<Item = Type> {
     rule.clauses.iter().filter_map(|clause| match clause {
         Clause::For(_, Domain::Range { .. }) => Some(Type::Int),
-        Clause::For(_, Domain::Each(of)) => of.ty.element(),
-        Clause::For(_, Domain::Below(of)) => Some(of.ty.clone()),
+        Clause::For(_, Domain::Each(of) | Domain::Part { of, .. }) => of.ty.element(),
+        Clause::For(_, Domain::Below(of) | Domain::Let(of)) => Some(of.ty.clone()),
         Clause::If(_) => None,
     })
 }
@@ -226,7 +226,7 @@ impl Lowerer<'_> {
         let fits = rules.variables.iter().zip(values).skip(first).map(|(variable, value)| {
             match (value, &variable.kind) {
                 (Symbolic::Scalar(number), _) => !number.is_negative(),
-                (Symbolic::Sequence(text), Kind::Text(alphabet)) => {
+                (Symbolic::Sequence(text), Kind::Text(Some(alphabet))) => {
                     let runs = self.letters.runs(alphabet);
                     !text.any(|letter| {
                         let within = |run: &std::ops::Range<u32>| {
@@ -249,8 +249,8 @@ impl Lowerer<'_> {
     ) -> Lowered<Vec<Symbolic>> {
         let mut next = scope.globals.to_vec();
         let mut written: Vec<(usize, Term)> = Vec::new();
-        for Assignment { variable, index, value } in all {
-            let Some(index) = index else {
+        for set @ Assignment { variable, value, .. } in all {
+            let Some(index) = set.index() else {
                 next[*variable] = self.value(value, scope)?;
                 continue;
             };
@@ -264,7 +264,7 @@ impl Lowerer<'_> {
             written.push((*variable, place));
         }
         for Assignment { variable, .. } in all {
-            if let (Kind::Bag, Symbolic::Sequence(bag)) =
+            if let (Kind::Bag(_), Symbolic::Sequence(bag)) =
                 (&rules.variables[*variable].kind, &mut next[*variable])
             {
                 *bag = bag.sorted();

@@ -142,7 +142,7 @@ impl Walker<'_> {
         match &rule.effect {
             Effect::Assign(assignments) => {
                 for assignment in assignments {
-                    assignment.index.iter().chain([&assignment.value]).for_each(|e| self.expr(e));
+                    assignment.path.iter().chain([&assignment.value]).for_each(|e| self.expr(e));
                 }
                 self.results(assignments.iter().map(|assignment| &assignment.value));
             }
@@ -177,7 +177,7 @@ impl Walker<'_> {
         let Effect::Assign(assignments) = &rule.effect else { return after };
         for assignment in assignments {
             let (old, value) = (after[assignment.variable].clone(), assignment.value.clone());
-            after[assignment.variable] = match &assignment.index {
+            after[assignment.variable] = match assignment.index() {
                 None => value,
                 Some(index) => {
                     let item = if old.ty == Type::Text { value } else { Expr::list([value]) };
@@ -189,7 +189,7 @@ impl Walker<'_> {
         }
         for (index, value) in after.iter_mut().enumerate() {
             let is_changed = assignments.iter().any(|assignment| assignment.variable == index);
-            if is_changed && self.rules.variables[index].kind == Kind::Bag {
+            if is_changed && self.rules.variables[index].kind == Kind::bag() {
                 *value = Builtin::Sorted.call([value.clone()]);
             }
         }

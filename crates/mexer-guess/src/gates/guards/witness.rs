@@ -139,7 +139,7 @@ impl<'w, 'e, 'a> Witnesses<'w, 'e, 'a> {
         let starts = match (self.scope(), &rules.input) {
             (Scope::Input, Ok(input)) => match &input.start {
                 Start::One(starts) => starts.as_slice(),
-                Start::Split(_) => return None,
+                Start::Split(_) | Start::Missing(_) => return None,
             },
             _ => &[],
         };

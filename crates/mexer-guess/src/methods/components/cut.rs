@@ -70,15 +70,15 @@ impl Cut {
         let boards = |letters| [false, true].map(|from_end| Board { letters, from_end });
         let mut cuts = Vec::new();
         match kind {
-            Kind::Int => {}
-            Kind::Bag => cuts.extend([Self::Elements, Self::Streaks]),
-            Kind::List => {
+            Kind::Int | Kind::Signed | Kind::Text(None) | Kind::Graph(_) => {}
+            Kind::Bag(_) => cuts.extend([Self::Elements, Self::Streaks]),
+            Kind::List(_) => {
                 cuts.push(Self::Elements);
                 cuts.extend(boards(None).map(Self::Tokens));
                 cuts.extend(boards(None).map(Self::Stairs));
                 cuts.extend([0, 1].map(|element| Self::Runs(Value::int(element))));
             }
-            Kind::Text(letters) => {
+            Kind::Text(Some(letters)) => {
                 let few = letters.iter().filter(|_| letters.len() <= MOST_LETTERS);
                 cuts.extend(few.map(|letter| Self::Runs(Value::text(&letter.to_string()))));
                 if let [a, b] = letters[..] {

@@ -12,6 +12,7 @@ pub(super) fn is_upward_closed(rule: &MoveRule) -> bool {
     let widens = |clause: &Clause| match clause {
         Clause::For(_, Domain::Range { from, to, .. }) => is_fixed(from) && rises(to),
         Clause::For(_, Domain::Each(list) | Domain::Below(list)) => is_fixed(list),
+        Clause::For(_, Domain::Let(_) | Domain::Part { .. }) => false,
         Clause::If(condition) => condition.conjuncts().into_iter().all(stays_true),
     };
     matches!(&rule.effect, Effect::Assign(sets) if sets.iter().all(|set| is_shift(&set.value)))

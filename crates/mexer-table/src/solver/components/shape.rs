@@ -78,7 +78,7 @@ impl<'a> Shape<'a> {
         }
         columns.sort_unstable();
         columns.dedup();
-        let is_list = |&i: &usize| matches!(rules.variables[i].kind, Kind::List | Kind::Bag);
+        let is_list = |&i: &usize| matches!(rules.variables[i].kind, Kind::List(_) | Kind::Bag(_));
         (rules.normal_play() && columns.iter().all(is_list)).then_some(())?;
 
         let scope = Scope { columns: &columns, is_index: Vec::new() };
@@ -109,7 +109,7 @@ impl Scope<'_> {
         let mut keeps = Vec::new();
         for &column in self.columns {
             let set =
-                assignments.iter().find(|set| set.variable == column && set.index.is_none())?;
+                assignments.iter().find(|set| set.variable == column && set.path.is_empty())?;
             let selection = self.selection(&set.value, column)?;
             if !keeps.contains(&selection) {
                 keeps.push(selection);
