@@ -13,6 +13,9 @@ use crate::Error;
 use crate::status::Certainty;
 
 const PARTS_PER_TASK: usize = 4096;
+/// Past these, exact search seldom settles a case: the bits of one number, and the size of them all.
+const SEARCHABLE_BITS: u64 = 24;
+const SEARCHABLE_SIZE: u64 = 10_000;
 
 /// One game to be settled.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,10 +56,15 @@ impl Case {
                 _ => value.length().unwrap_or(0) as u64,
             }
         }
-        match self {
-            Self::Test(test) => test.iter().map(size).sum(),
-            Self::Sum(parts) => parts.iter().flat_map(|part| part.iter()).map(size).sum(),
-        }
+        self.values().map(size).sum()
+    }
+
+    fn values(&self) -> impl Iterator<Item = &Value> {
+        let (test, parts) = match self {
+            Self::Test(test) => (&test[..], &[][..]),
+            Self::Sum(parts) => (&[][..], &parts[..]),
+        };
+        test.iter().chain(parts.iter().flat_map(|part| part.iter()))
     }
 }
 
@@ -88,6 +96,16 @@ impl Question {
 
     pub fn is_settled(&self) -> bool {
         self.open == 0
+    }
+
+    /// Whether the open cases are so small that exact search may well settle them all.
+    pub fn is_within_reach(&self) -> bool {
+        let is_small = |value: &Value| {
+            let items = value.as_list().unwrap_or(std::slice::from_ref(value));
+            items.iter().filter_map(Value::as_int).all(|n| n.bits() <= SEARCHABLE_BITS)
+        };
+        let mut open = self.cases.iter().zip(self.answers.iter()).filter(|own| own.1.is_none());
+        open.all(|(case, _)| case.size() <= SEARCHABLE_SIZE && case.values().all(is_small))
     }
 
     pub fn settle(&mut self, index: usize, settled: Settled) {

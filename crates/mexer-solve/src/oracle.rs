@@ -275,7 +275,7 @@ impl<'a> Oracle<'a> {
         run: &Run,
     ) -> Result<Knowledge, Error> {
         let policy = Policy::new(self.rules, Goal::Position, false, budget);
-        let mut search = ExactSearch::new(self.rules, &mut self.solver);
+        let mut search = ExactSearch::new(self.rules, &mut self.solver, &knowledge.question);
         let knowledge = scheduler::run(
             self.rules,
             &policy,
@@ -296,7 +296,7 @@ impl<'a> Oracle<'a> {
             *tactics = portfolio::tactics(rules);
         }
         let policy = Policy::new(rules, goal, self.may_guess, &run.search);
-        let mut search = ExactSearch::new(rules, &mut self.solver);
+        let mut search = ExactSearch::new(rules, &mut self.solver, &self.knowledge.question);
         let mut instances = self.instances.tactic(rules);
         let all = (tactics.iter_mut().map(|own| &mut **own as _))
             .chain(instances.iter_mut().map(|own| &mut **own as _))

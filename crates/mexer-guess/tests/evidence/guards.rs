@@ -186,7 +186,7 @@ fn is_broken(rules: &Rules, rule: &Formula, position: &[Value]) -> bool {
 fn no_wrong_guess_is_offered_where_something_rare_is_planted() {
     let (mut rng, budget) = (Rng::with_seed(7), Budget::unlimited());
     let (mut spoilt, mut missed) = (0, Vec::new());
-    for round in (0..48).step_by(2) {
+    for round in (0..48).filter(|round| (round + round / 4) % 2 == 0) {
         let Family { position, moves, input, finish, grundy, positions, features } =
             FAMILIES[round % 4];
         let target = [Target::Losing, Target::Grundy, Target::Judge][round / 4 % 3];

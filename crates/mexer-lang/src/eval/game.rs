@@ -260,6 +260,7 @@ impl Machine<'_, '_> {
     }
 
     fn flaw<'r>(&mut self, rules: &'r Rules, values: &[Value]) -> Eval<Option<Flaw<'r>>> {
+        self.meter.spend(values.iter().filter_map(Value::length).sum::<usize>() as u64 / 32)?;
         if let Some(i) = (0..values.len()).find(|&i| !rules.variables[i].kind.admits(&values[i])) {
             return Ok(Some(Flaw::Value(i)));
         }

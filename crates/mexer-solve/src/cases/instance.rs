@@ -61,7 +61,7 @@ struct Prover<'a> {
 
 impl Tactic for Prover<'_> {
     fn profile(&self) -> Profile {
-        Profile { purpose: Purpose::Cases, weight: 4, activity: None }
+        Profile { purpose: Purpose::Cases, weight: 2, activity: None }
     }
 
     fn step(&mut self, knowledge: &Knowledge, budget: &Budget) -> Step {

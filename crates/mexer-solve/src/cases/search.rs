@@ -4,7 +4,7 @@ use mexer_lang::{Budget, Fuel, Rules};
 use mexer_table::Solver;
 
 use super::rounds::Rounds;
-use crate::case::{Settled, searched};
+use crate::case::{Question, Settled, searched};
 use crate::knowledge::Knowledge;
 use crate::rulebook::Rulebook;
 use crate::status::Certainty;
@@ -16,17 +16,25 @@ pub(crate) struct ExactSearch<'a> {
     rounds: Rounds,
     /// How many certain rules there were at the last step.
     certain: usize,
+    weight: u64,
 }
 
 impl<'a> ExactSearch<'a> {
-    pub fn new(rules: &'a Rules, solver: &'a mut Solver) -> Self {
-        Self { rules, solver, rounds: Rounds::new(Fuel::millis(8), Fuel(30_000)), certain: 0 }
+    pub fn new(rules: &'a Rules, solver: &'a mut Solver, question: &Question) -> Self {
+        let weight = if question.is_within_reach() { 10 } else { 2 };
+        Self {
+            rules,
+            solver,
+            rounds: Rounds::new(Fuel::millis(8), Fuel(30_000)),
+            certain: 0,
+            weight,
+        }
     }
 }
 
 impl Tactic for ExactSearch<'_> {
     fn profile(&self) -> Profile {
-        Profile { purpose: Purpose::Cases, weight: 8, activity: None }
+        Profile { purpose: Purpose::Cases, weight: self.weight, activity: None }
     }
 
     fn step(&mut self, knowledge: &Knowledge, budget: &Budget) -> Step {
