@@ -16,7 +16,7 @@ use crate::judge::{Verdict, Verdicts};
 use crate::knowledge::{Finding, Knowledge, Proof};
 use crate::known::Known;
 use crate::policy::{Goal, Policy, starts_sum};
-use crate::probe::refuse_bad_rules;
+use crate::probe::{refuse_bad_rules, start_can_be_huge};
 use crate::rulebook::Rulebook;
 use crate::run::Run;
 use crate::samples::Sample;
@@ -99,8 +99,11 @@ impl<'a> Oracle<'a> {
         };
         let mut answers = self.settle(Goal::Tests, tests.iter().cloned().map(Case::Test), run)?;
         let rulebook = Rulebook::of(&self.knowledge);
+        // Applying a rule is not cut short, unless even building a start may be hopeless.
+        let is_hopeless = answers.contains(&None) && start_can_be_huge(self.rules, &run.untimed);
+        let budget = if is_hopeless { &run.finish } else { &run.untimed };
         for (answer, test) in answers.iter_mut().zip(tests).filter(|(answer, _)| answer.is_none()) {
-            *answer = match rulebook.certain(self.rules, test, &run.untimed) {
+            *answer = match rulebook.certain(self.rules, test, budget) {
                 Err(error) if error.is_fault() => return Err(error),
                 certain => certain.unwrap_or_default(),
             };

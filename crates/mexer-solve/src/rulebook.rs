@@ -13,7 +13,7 @@ use crate::known::Known;
 use crate::status::Certainty;
 
 /// For asking one guess whether it agrees with another.
-const SECOND_OPINION: Fuel = Fuel::millis(20);
+const SECOND_OPINION: Fuel = Fuel::millis(2);
 
 /// Answers without search, and keeps what is certain apart from what is guessed.
 #[derive(Clone, Debug, Default)]
