@@ -114,7 +114,13 @@ pub fn judge_claim(
         (_, suspicion @ Unknown::Suspicious { .. }) => Judgement::Unknown(suspicion.to_string()),
         (Err(doubt), obstacle) => Judgement::Unknown(format!("{obstacle}; {doubt}")),
         (Ok(evidence), obstacle) => Judgement::Stands(
-            Known::Tested { claim, evidence, obstacle: obstacle.to_string(), partial }.into(),
+            Known::Tested {
+                claim: claim.into(),
+                evidence,
+                obstacle: obstacle.to_string(),
+                partial,
+            }
+            .into(),
         ),
     })
 }

@@ -15,7 +15,7 @@ pub enum Known {
     /// It passed the gates, but the checker has not decided it.
     Tested {
         /// The claim.
-        claim: Claim,
+        claim: Box<Claim>,
         /// What it agrees with.
         evidence: String,
         /// Why it is not proved.
@@ -66,7 +66,7 @@ impl Known {
         let values = self.formula()?;
         let zeros =
             Formula::new(rules, Scope::Position, values.expr().clone().equals(0), values.helpers());
-        Some(Self::Tested { claim: Claim::losing(zeros.ok()?), evidence, obstacle, partial })
+        Some(Self::Tested { claim: Claim::losing(zeros.ok()?).into(), evidence, obstacle, partial })
     }
 
     /// The proved rule over the input's fields, if there is one.

@@ -215,7 +215,7 @@ impl<'a> Oracle<'a> {
     fn learn(&mut self, known: &Known, run: &Run) -> Result<(), Error> {
         let finding = match known.clone() {
             Known::Proved(theorem) => Finding::Theorem(theorem),
-            Known::Tested { claim, evidence, .. } => Finding::Guess(claim, evidence),
+            Known::Tested { claim, evidence, .. } => Finding::Guess(*claim, evidence),
         };
         self.knowledge.add(self.rules, finding, &run.untimed, &|_| {});
         self.check_samples(run.search.fuel() / 20, run)

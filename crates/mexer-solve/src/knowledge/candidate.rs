@@ -106,7 +106,7 @@ impl Candidate {
             Proof::Untried => "the budget ended before a proof was tried".into(),
             Proof::Undecided { obstacle, .. } => obstacle.clone(),
         };
-        let (claim, partial) = (self.claim.clone(), self.partial.clone());
+        let (claim, partial) = (self.claim.clone().into(), self.partial.clone());
         Some(Known::Tested { claim, evidence: self.evidence.clone()?, obstacle, partial })
     }
 

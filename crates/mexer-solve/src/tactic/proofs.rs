@@ -104,13 +104,21 @@ impl Tactic for Proofs<'_> {
             return Next::Wait.with([]);
         };
         self.tried.insert(index, (fuel, values.is_some()));
-        let (claim, part) = (&knowledge.candidates[index].claim, budget.limited(fuel));
-        let verdict = match (claim, values) {
-            (Claim::Losing { losing: Rule::Formula(losing), drawn: None }, Some(values)) => {
-                mexer_prove::prove_with_values(self.rules, losing, values, &part)
-            }
-            _ => mexer_prove::prove(self.rules, claim, &part),
-        };
+        let claim = &knowledge.candidates[index].claim;
+        let verdict =
+            match (mexer_prove::prove(self.rules, claim, &budget.limited(fuel)), claim, values) {
+                (
+                    Verdict::Unknown(_),
+                    Claim::Losing { losing: Rule::Formula(losing), drawn: None },
+                    Some(values),
+                ) => mexer_prove::prove_with_values(
+                    self.rules,
+                    losing,
+                    values,
+                    &budget.limited(fuel),
+                ),
+                (verdict, ..) => verdict,
+            };
         Next::Continue.with([self.finding(index, claim, verdict, budget)])
     }
 }

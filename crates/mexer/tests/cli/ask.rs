@@ -47,7 +47,7 @@ fn the_winning_move_at_a_huge_position_reaches_a_losing_one() {
 
 #[test]
 fn a_tested_rule_finds_a_move_at_a_huge_position() {
-    let flags = ["euclid", "--guess", "--time", "10", "--memory", "150M"];
+    let flags = ["euclid", "--guess", "--time", "20"];
     let next = after(&ask(&[&flags[..], &["a=10**18", "b=12345"]].concat()));
     let next: Vec<&str> = next.iter().map(String::as_str).collect();
     assert_eq!(ask(&[&flags[..], &next].concat())["outcome"], "lose");

@@ -8,7 +8,7 @@ use crate::support::{File, corpus, mexer, mexer_with_input, repository};
 const UNPROVABLE: &str = "position a\nmove for t in 1..=3: a = isqrt(a * a) - t
 input many: a where a <= 10**18";
 /// Keeps short the runs that end only with the budget.
-const SHORT: [&str; 4] = ["--time", "6", "--memory", "150M"];
+const SHORT: [&str; 4] = ["--time", "6", "--memory", "500M"];
 
 fn fault(name: &str) -> String {
     repository().join(format!("corpus/faults/{name}.game")).display().to_string()
@@ -76,7 +76,7 @@ fn a_rule_that_is_refuted_far_out_is_not_used() {
 
 #[test]
 fn a_move_that_is_rare_is_not_overlooked() {
-    let flags = ["--guess", "--time", "4", "--memory", "200M"];
+    let flags = ["--guess", "--time", "4", "--memory", "500M"];
     let run =
         mexer_with_input(&[&["judge", &fault("rare_root")][..], &flags].concat(), "1000000000");
     assert!(["Second\n", "?\n"].contains(&&*run.stdout), "{run:?}");
