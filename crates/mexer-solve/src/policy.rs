@@ -209,8 +209,8 @@ impl Policy {
     /// The Grundy values of one heap usually have a pattern, and those of several usually do not.
     /// An automaton for them shows in a small table, if at all.
     fn for_values(&self, form: Form) -> Fuel {
-        let fuel = if form == Form::Formula { self.brief() * 9 / 8 } else { self.brief() / 3 };
-        if self.one_heap { fuel * 4 } else { fuel }
+        let fuel = if form == Form::Formula { self.brief() } else { self.brief() / 5 };
+        if self.one_heap { fuel * 5 } else { fuel }
     }
 
     fn for_extra_proof(&self, aim: Aim, attempt: Attempt, knowledge: &Knowledge) -> Fuel {

@@ -17,6 +17,7 @@ use super::plan::Beam;
 use super::pool::Pool;
 use super::sample::Sample;
 use super::term::Term;
+use crate::search::simd::vectorized;
 
 const SHARES: [f32; 3] = [0.2, 0.06, 0.7];
 /// How many answers that are mostly right get a scan of all guards.
@@ -212,7 +213,7 @@ impl<'a> BeamSearch<'a> {
         let all = self.constants.items().chain(self.fitted.answers.items()).chain(enumerated);
         let size = rows.len();
         let mut best: Vec<(f32, Item)> = Vec::new();
-        pulp::Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || {
                 for answer in all {
@@ -298,7 +299,7 @@ impl<'a> BeamSearch<'a> {
         let (near_cost, near_wrong) =
             near.map_or((f32::MAX, Mask::default()), |near| (near.cost() as f32, near.rows()));
         let mut extensions = Vec::with_capacity(steps.len());
-        pulp::Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || {
                 for &(guard, answer) in steps {

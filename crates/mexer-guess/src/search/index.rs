@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::mask::{Mask, WORDS};
 use super::term::Term;
+use crate::search::simd::vectorized;
 
 /// How many items are scanned at once.
 const BLOCK: usize = Mask::ROWS;
@@ -109,7 +110,7 @@ impl TermIndex {
     fn missing(&self, block: Range<usize>, rows: Mask, words: [usize; 2]) -> Mask {
         let [a, b] = words.map(|word| &self.words[word][block.clone()]);
         let ([in_a, in_b], mut passed) = (words.map(|word| rows.0[word]), Mask::default());
-        pulp::Arch::new().dispatch(
+        vectorized(
             #[inline(always)]
             || {
                 for (word, (a, b)) in passed.0.iter_mut().zip(a.chunks(64).zip(b.chunks(64))) {

@@ -38,6 +38,7 @@ mod problem;
 mod refine;
 mod round;
 mod sample;
+mod simd;
 mod term;
 #[cfg(test)]
 mod tests;

@@ -33,6 +33,15 @@ pub(crate) struct Options {
     pub(crate) shapeless: bool,
 }
 
+impl Options {
+    /// Runs a kernel with those instructions. The bound matters: any other kind of closure is
+    /// called through a shim, which is not inlined and so gets none of them.
+    #[inline(always)]
+    pub(super) fn vectorized<T>(self, kernel: impl FnOnce() -> T) -> T {
+        self.arch.dispatch(kernel)
+    }
+}
+
 impl Job<'_> {
     pub(super) fn dimension(&self) -> usize {
         self.grid.sizes.len()

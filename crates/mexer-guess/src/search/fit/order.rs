@@ -6,6 +6,7 @@ use super::{Sides, most_informative};
 use crate::search::bank::{Entry, Role};
 use crate::search::leaves::Priced;
 use crate::search::mask::Mask;
+use crate::search::simd::vectorized;
 use crate::search::term::Relation;
 
 /// How many rows of each side a pair is tried on at first.
@@ -44,7 +45,7 @@ pub(super) fn inequalities(entries: &[Entry], sides: Sides) -> Vec<Priced> {
         entries.iter().filter(|entry| entry.role != Role::Constant).collect();
     let (inside, outside) = (probe(&entries, sides.inside), probe(&entries, sides.outside));
     let mut pairs = Vec::new();
-    pulp::Arch::new().dispatch(
+    vectorized(
         #[inline(always)]
         || {
             for late in 1..entries.len() {

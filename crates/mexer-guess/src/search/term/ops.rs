@@ -4,6 +4,7 @@ use mexer_lang::CompareOp;
 
 use super::numbers;
 use crate::search::Leaf;
+use crate::search::simd::vectorized;
 
 /// The value of a term that has none.
 pub(in crate::search) const UNDEFINED: i64 = Leaf::UNDEFINED;
@@ -100,7 +101,7 @@ pub(in crate::search) enum Binary {
 fn pairwise(xs: &[i64], ys: &[i64], f: impl Fn(i64, i64) -> i64) -> Vec<i64> {
     let one = |x, y| if (x == UNDEFINED) | (y == UNDEFINED) { UNDEFINED } else { bounded(f(x, y)) };
     let mut results = vec![0; xs.len().min(ys.len())];
-    pulp::Arch::new().dispatch(
+    vectorized(
         #[inline(always)]
         || {
             for (result, (&x, &y)) in results.iter_mut().zip(xs.iter().zip(ys)) {

@@ -74,7 +74,7 @@ pub(super) fn run(
         // A thread that finds no memory claims no value, so none waits for it.
         let mut sieve = Sieve::new(&heaps)?;
         while let Some(value) = heaps.claim_value() {
-            job.options.arch.dispatch(
+            job.options.vectorized(
                 #[inline(always)]
                 || sieve.sift(value),
             )?;

@@ -110,7 +110,7 @@ pub(super) fn run(job: &Job, shape: &Shape, prefix: &[u32]) -> Result<Vec<u16>, 
             heaps.take_census();
             review += review / 4;
         }
-        job.options.arch.dispatch(
+        job.options.vectorized(
             #[inline(always)]
             || heaps.extend(size),
         )?;

@@ -37,7 +37,7 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     if job.outcomes {
         outcomes(&layout, &mut meter, collector)?;
     } else {
-        job.options.arch.dispatch(
+        job.options.vectorized(
             #[inline(always)]
             || values(&layout, &mut meter, collector),
         )?;
