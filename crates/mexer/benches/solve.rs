@@ -70,7 +70,7 @@ fn main() -> ExitCode {
     let (mut both, mut differing) = (Vec::new(), 0);
     for game in games {
         let name = game.file_name().unwrap_or_default().to_string_lossy();
-        if !words.is_empty() && !words.iter().any(|word| name.contains(*word)) {
+        if !words.is_empty() && !words.iter().any(|word| name.starts_with(*word)) {
             continue;
         }
         let own = Run::of(PROGRAM, &game, &[]);
