@@ -197,6 +197,12 @@ impl Policy {
             || aim == Aim::Losing && knowledge.theorem(Aim::Grundy).is_some();
         match form {
             _ if !self.shows(aim, knowledge) || knowledge.has_found(aim, form) => Fuel::default(),
+            // With splits, a move is chosen by the values, and their period may begin very late.
+            Form::Period
+                if self.lead == Aim::Grundy && knowledge.best_of(Aim::Grundy).is_none() =>
+            {
+                self.total / 4
+            }
             _ if !is_proved && aim == Aim::Grundy => self.for_values(form),
             // A formula is easier to read, and makes a better program, than any other form.
             Form::Formula => self.brief() * 2,
