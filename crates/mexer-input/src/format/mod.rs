@@ -36,6 +36,7 @@ pub fn read_tests(rules: &Rules, text: &str, budget: &Budget) -> Result<Vec<Test
         at: 0,
         tokens: 0,
         test: None,
+        test_start: 0,
         fields,
         short_row: None,
         lists: 0,
@@ -142,6 +143,8 @@ struct Reader<'a> {
     tokens: usize,
     /// The number of the test being read; `None` in the header.
     test: Option<usize>,
+    /// Where that test begins in the text.
+    test_start: usize,
     fields: Test,
     /// The first row whose line ended early. Line ends mean nothing, but if the input then goes
     /// wrong, this is the likely cause.
@@ -186,6 +189,7 @@ impl<'a> Reader<'a> {
                 return Err(self
                     .error(format!("there are more tests than the limit of {}", limits::LENGTH)));
             }
+            self.test_start = self.at;
             self.items(&self.input.test)?;
             if matches!(self.input.repeat, Repeat::UntilZeros) && self.is_terminator() {
                 break;
@@ -278,7 +282,18 @@ impl<'a> Reader<'a> {
 
     fn count(&self, expr: &Expr) -> Result<usize, EvalError> {
         let count = Evaluator::new(self.rules, self.budget).expr(expr, &[], &self.fields, &[])?;
-        self.natural(count.as_int().unwrap_or(&Int::ZERO), &format!("the count `{expr}`"))
+        let count = count.as_int().unwrap_or(&Int::ZERO);
+        if count.is_negative() && self.may_be_terminator() {
+            return Ok(0);
+        }
+        self.natural(count, &format!("the count `{expr}`"))
+    }
+
+    /// Whether the test has been all zeros so far. A count such as `n - 1` is then no error.
+    fn may_be_terminator(&self) -> bool {
+        matches!(self.input.repeat, Repeat::UntilZeros)
+            && self.test.is_some()
+            && self.text[self.test_start..self.at].chars().all(|c| c == '0' || is_blank(c))
     }
 
     /// A count too large for `usize` is simply one that the input cannot meet.

@@ -29,6 +29,7 @@ fn each_form_gives_its_lists_and_is_written_back() {
         a: tree | n, a = forest(n) | 3\n0 3 0 | [[1, 3], [0], [3], [0, 2]]
         a: tree | n, a = parents(n) | 0 | []
         a: graph | until_zeros: n, m, a = edges(n, m) | 1 1\n1 1\n0 0 | [[0]]
+        a: list | until_zeros: n, a[n - 1] | 2 5\n0 | [5]
         a: list(list) | until_zeros: n, a[2][1] | 0 0 5\n0 0 0 | [[0], [5]]
     "##;
     for case in cases.trim().lines() {
