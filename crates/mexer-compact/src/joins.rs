@@ -76,13 +76,13 @@ fn join(rules: &Rules, each: &Loop) -> Option<(Rules, String)> {
         None
     };
     let hash = |of: Expr| hash_text.iter().fold(of, |of, call| with_args(call, vec![of])) % HASHES;
-    let (wanted, key) = (hash(each.outside(wanted)), hash(key.clone()));
+    let (sought, key) = (hash(each.outside(wanted)), hash(key.clone()));
     let (count, _) = indexed(each, 0.into())?;
     let first_with = |hash: Expr| with_args(&lower_bound, vec![entries.clone(), hash * &count]);
-    let (from, to) = (first_with(wanted.clone()), first_with(wanted + 1));
+    let (from, to) = (first_with(sought.clone()), first_with(sought + 1));
     let index = entries.clone().index(Expr::local(&name, each.depth, Type::Int)) % &count;
     draft.rules.moves[each.index] =
-        each.replaced(place, range(&name, from, to), indexed(each, index)?.1);
+        each.replaced((place, &[wanted]), range(&name, from, to), indexed(each, index)?.1)?;
 
     // The same loop by its index, with the same local, gives the entries.
     let index = Expr::local(&name, each.depth, Type::Int);

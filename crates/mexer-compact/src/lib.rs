@@ -27,6 +27,7 @@ mod pattern;
 
 mod scope;
 
+mod defined;
 mod draft;
 mod limits;
 mod lookahead;

@@ -28,6 +28,13 @@ pub fn longest(rules: &Rules, variable: usize) -> u64 {
     at_start(rules, variable).map_or(u64::MAX, |range| range.length().high.count())
 }
 
+/// The least length of a list or a text, in play from any position that a test asks about.
+pub fn shortest(rules: &Rules, variable: usize) -> u64 {
+    let (facts, Ok(input)) = (&mut Facts::default(), &rules.input) else { return 0 };
+    let (asked, _) = Fields::stated(rules, input).wanted(rules, input, facts);
+    Reach::from(rules, &asked, facts).positions.globals[variable].length().low.count()
+}
+
 /// The values of `part` of the rules, where play comes to it.
 pub fn where_used(rules: &Rules, part: &Expr) -> Option<Interval> {
     let facts = &mut Facts::default();

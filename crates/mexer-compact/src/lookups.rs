@@ -93,6 +93,11 @@ impl Lookup {
                 asked(node, scope.depth()).filter(|own| (own.0, own.1) == (self, list))?;
             let is_there = with_args(&call, vec![sorted.clone(), sought]);
             let is_denied = matches!(comparison(node), Some((_, CompareOp::NotIn, _)));
+            // `any` of an empty list does not evaluate what is sought.
+            let is_there = match self {
+                Self::Element => is_there,
+                _ => len(&sorted).compare(CompareOp::Gt, 0).and(is_there),
+            };
             Some(if is_denied { !is_there } else { is_there })
         });
         let rules = draft.finish(&|values| {

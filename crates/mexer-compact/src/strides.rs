@@ -4,10 +4,11 @@ use mexer_lang::{
     ArithOp, Builtin, Clause, CompareOp, Domain, Expr, ExprKind, Kind, MoveRule, Rules, Slot, Type,
 };
 
+use crate::defined::defined;
 use crate::draft::Draft;
 use crate::limits;
 use crate::linear::Linear;
-use crate::pattern::{between, call_of, comparison, insert_binder, range};
+use crate::pattern::{between, call_of, comparison, insert_binder, len, range};
 use crate::scope::{Scope, tidy};
 
 /// Takes each value of a bag once.
@@ -79,18 +80,33 @@ impl<'a> Loop<'a> {
     }
 
     /// The move with a new loop, whose local comes first, and with the old one as `let` of `value`.
-    /// Those of the first `guards` conditions that do not vary are tested before it, unless its range is empty.
-    pub fn replaced(&self, guards: usize, new: Clause, value: Expr) -> MoveRule {
+    /// They read `operands` of the guard at `place`, which are thus evaluated ahead of other guards.
+    pub fn replaced(
+        &self,
+        (place, operands): (usize, &[&Expr]),
+        new: Clause,
+        value: Expr,
+    ) -> Option<MoveRule> {
         let mut rule = self.rule.clone();
         insert_binder(&mut rule, self.place, new);
         if let Clause::For(_, domain) = &mut rule.clauses[self.place + 1] {
             *domain = Domain::Let(value);
         }
-        let before = self.guards[..guards].iter().filter(|guard| !self.varies(guard));
-        let has_rounds = self.ends().map(|(from, to)| from.compare(CompareOp::Lt, to));
-        let before = has_rounds.into_iter().chain(before.map(|guard| self.outside(guard)));
-        rule.clauses.splice(self.place..self.place, before.map(Clause::If));
-        rule
+        let leading = self.guards[..place].iter().take_while(|guard| !self.varies(guard));
+        let mut before: Vec<_> = leading.map(|guard| self.outside(guard)).collect();
+        // Where an operand would fail, a guard that varies must stop every round short of it.
+        if before.len() < place {
+            for operand in operands {
+                before.extend(defined(&self.outside(operand))?);
+            }
+        }
+        let has_rounds = match self.domain {
+            Domain::Each(list) => Some(len(list).compare(CompareOp::Gt, 0)),
+            _ => self.ends().map(|(from, to)| from.compare(CompareOp::Lt, to)),
+        };
+        let before = has_rounds.into_iter().chain(before).map(Clause::If);
+        rule.clauses.splice(self.place..self.place, before);
+        Some(rule)
     }
 
     /// Its first value, and the first that it leaves out.
@@ -139,11 +155,11 @@ pub fn by_steps(rules: &Rules) -> Option<(Rules, String)> {
         let short = |expr: Expr, depth| {
             expr.rewrite(depth, |node, _| *node = tidy(node).unwrap_or(node.clone()))
         };
-        Some(each.replaced(
-            place,
+        each.replaced(
+            (place, &[&target, modulus]),
             range(&name, 0, short(count, each.depth)),
             short(value, each.depth + 1),
-        ))
+        )
     };
     first_change(rules, stepped)
         .map(|rules| (rules, "a loop steps over what its remainder rules out".into()))
@@ -169,8 +185,11 @@ pub fn by_divisors(rules: &Rules) -> Option<(Rules, String)> {
         let divisors =
             Builtin::Divisors.call([Builtin::Max.call([each.outside(number), 1.into()])]);
         let divisor = Expr::local(&name, depth, Type::Int);
-        let mut rule =
-            each.replaced(place, Clause::For(name, Domain::Each(divisors)), divisor.clone());
+        let mut rule = each.replaced(
+            (place, &[number]),
+            Clause::For(name, Domain::Each(divisors)),
+            divisor.clone(),
+        )?;
         let in_range = between(from.moved(depth, depth + 1), &divisor, &to.moved(depth, depth + 1));
         let after = each.place + rule.clauses.len() - each.rule.clauses.len();
         rule.clauses.insert(after, Clause::If(in_range));

@@ -1,11 +1,13 @@
 //! A word of which the rules read only one part, such as its last letters, is just that part.
 
-use mexer_lang::{Builtin, Effect, Expr, ExprKind, Kind, Rules, Slot};
+use mexer_lang::{Builtin, CompareOp, Effect, Expr, ExprKind, Kind, Rules, Slot, Value};
 
 use super::apply::{Encoding, apply, inline_readers, sequences};
+use crate::defined::defined;
 use crate::draft::Draft;
+use crate::limits;
 use crate::linear::Linear;
-use crate::pattern::{call_of, len};
+use crate::pattern::{all_of, call_of, len};
 use crate::scope::Scope;
 
 struct Suffix {
@@ -16,6 +18,9 @@ struct Suffix {
     code: Expr,
     /// The length of the part.
     length: i64,
+    /// Set if a word may be too short to have the part: the condition that it is not. The code of such
+    /// a word is empty, and fails when it is read.
+    has_part: Option<Expr>,
 }
 
 pub fn suffix(rules: &Rules) -> Option<(Rules, String)> {
@@ -34,7 +39,11 @@ pub fn suffix(rules: &Rules) -> Option<(Rules, String)> {
         draft.drop(variable);
         let code = draft.add_variable("part", kind.clone());
         let note = format!("only `{part}` of `{whole}` is kept");
-        let suffix = Suffix { variable, kind, part, code, length };
+        let is_long = len(&whole).compare(CompareOp::Ge, limits::shortest(rules, variable));
+        let scope = Scope::of_params(rules).assuming(&is_long, true);
+        let has_part = all_of(defined(&part)?.into_iter().filter(|own| !scope.proves(own)));
+        (length > 0 || has_part.is_none()).then_some(())?;
+        let suffix = Suffix { variable, kind, part, code, length, has_part };
         apply(&mut draft, &[variable], &suffix)?;
         let rules = draft.finish(&|values| {
             Some(vec![suffix.part_of(&values.unsorted(variable)?, values.depth)])
@@ -65,7 +74,8 @@ fn constant_length(node: &Expr, whole: &Expr) -> Option<i64> {
 
 impl Suffix {
     fn part_of(&self, value: &Expr, depth: usize) -> Expr {
-        self.part
+        let or_empty = |has: &Expr| has.clone().choose(&self.part, Expr::constant(Value::text("")));
+        (self.has_part.as_ref().map_or(self.part.clone(), or_empty))
             .moved(0, depth)
             .substitute(depth, |slot| (slot == Slot::Global(self.variable)).then(|| value.clone()))
     }
@@ -79,7 +89,9 @@ impl Encoding for Suffix {
     fn read(&self, node: &Expr, _: &Scope) -> Option<Expr> {
         match call_of(Builtin::Len, node) {
             Some([of]) if *of == self.code => Some(self.length.into()),
-            _ => (*node == self.part).then(|| self.code.clone()),
+            _ if *node != self.part => None,
+            _ if self.has_part.is_none() => Some(self.code.clone()),
+            _ => Some(self.code.clone().slice(None, Some(self.length.into()))),
         }
     }
 

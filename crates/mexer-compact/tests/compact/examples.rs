@@ -273,3 +273,21 @@ input n, a[n] where 0 <= n <= 10**5\nstart i = 0\nprint value()";
         assert!(start[0][1] == Value::list((0..=n).map(|end| end * (end - 1) / 2)), "{n}");
     }
 }
+
+#[test]
+fn what_a_guard_protects_is_not_read_ahead_of_it() {
+    let row =
+        "input n, a[n] where 1 <= n <= 1000 and all([0 <= v <= 1000 for v in a])\nstart i = 0";
+    for (rule, shown) in [
+        ("for j in 0..len(a) if j > i and (j - a[i + 1]) % 7 == 0: i = j", "step"),
+        ("for j in 0..len(a) if j > i and a[i + 1] > 0 and (j - i) % a[i + 1] == 0: i = j", "step"),
+        ("for d in 1..=len(a) if i + d < len(a) and (a[i + 1] + 1) % d == 0: i += d", "divisors"),
+    ] {
+        check(&format!("param a: list\nposition i\nmove {rule}\n{row}"), "i", shown);
+    }
+    let chain = "param words: list(text(\"ab\"))\nposition w: text(\"ab\"), k
+move for v in words if k < len(words) if k == 0 or last(w) == v[0]: w = v, k += 1
+input n, words[n] where 1 <= n <= 100 and all([1 <= len(v) <= 30 for v in words])
+start w = \"\", k = 0";
+    check(chain, "k, part", "");
+}
