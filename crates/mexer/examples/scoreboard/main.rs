@@ -3,6 +3,7 @@
 //! `cargo run --release --example scoreboard -- corpus/games`
 
 mod facts;
+mod program;
 mod score;
 
 use std::path::PathBuf;
@@ -29,6 +30,9 @@ struct Args {
     /// Only look for proofs
     #[arg(long)]
     solve: bool,
+    /// Answer the judge's tests by the C++ program that `emit` writes. This needs g++.
+    #[arg(long, conflicts_with_all = ["solve", "judge", "full"])]
+    emit: bool,
     /// Let a tested rule answer where nothing certain does
     #[arg(long)]
     guess: bool,
@@ -75,8 +79,11 @@ fn run(args: &Args, games: &[Game]) -> Vec<Row> {
         let options = Options { time, guess: args.guess, ..Options::default() };
         let session =
             Session::new(&game.name, game.rules.text(), options).expect("it has been read");
-        let judged = (!args.solve).then(|| score::judge(game, &session, args.full)).flatten();
-        let solved = (!args.judge).then(|| score::solve(game, session));
+        let judged = match args.emit {
+            true => program::judge(game, &session),
+            false => (!args.solve).then(|| score::judge(game, &session, args.full)).flatten(),
+        };
+        let solved = (!args.judge && !args.emit).then(|| score::solve(game, session));
         let left = judged
             .as_ref()
             .map(|j| format!("{:10} {:9} {:5.2}s", j.grade.word(), j.status, j.time.as_secs_f64()));
