@@ -45,6 +45,20 @@ impl Coverage {
         Self { method: Method::Search { compact, measured: Some(measured) }, scope }
     }
 
+    /// The time of one test at the limits, where that was measured.
+    pub fn seconds(&self) -> Option<f64> {
+        match &self.method {
+            Method::Search { measured, .. } => measured.map(|own| own.seconds),
+            Method::Parts(recipe) => Some(recipe.seconds),
+            _ => None,
+        }
+    }
+
+    /// Whether it fits a judge's time.
+    pub fn fits(&self) -> bool {
+        self.seconds().is_none_or(|seconds| seconds <= crate::answer::MOST_SECONDS)
+    }
+
     /// Whether some test that was not tried may take much longer.
     pub fn is_measured(&self) -> bool {
         matches!(self.method, Method::Search { measured: Some(_), .. })
@@ -141,12 +155,11 @@ pub fn by_period(rules: &Rules) -> Option<Coverage> {
 }
 
 /// The parts of each position, where the moves are of a kind that has them. It is a last resort too,
-/// since the program has to check that kind for each test. With it comes whether it fits a judge's time.
-pub fn by_parts(rules: &Rules, budget: &Budget) -> Option<(Coverage, bool)> {
+/// since the program has to check that kind for each test.
+pub fn by_parts(rules: &Rules, budget: &Budget) -> Option<Coverage> {
     let recipe = Recipe::find(rules, budget)?;
     let scope = "each test that it answers, by parts that it finds and confirms".into();
-    let fits = recipe.seconds <= crate::answer::MOST_SECONDS;
-    Some((Coverage { method: Method::Parts(recipe.into()), scope }, fits))
+    Some(Coverage { method: Method::Parts(recipe.into()), scope })
 }
 
 /// The variables of the position besides the heap, each with its range.

@@ -2,6 +2,7 @@
 
 use mexer_check::{Claim, JudgeRule, Rule, Theorem};
 use mexer_emit::Method;
+use mexer_emit::coverage::Coverage;
 use mexer_guess::Advice;
 use mexer_guess::printed::{Lines, asks_too_much};
 use mexer_lang::{Budget, CompareOp, Formula, Period, Rules, Scope};
@@ -332,7 +333,9 @@ impl Findings {
         };
         let no_judge = || {
             let mut answer = no_rule();
-            if let Some((reason, cost)) = answer.reason.as_mut().zip(knowledge.too_large) {
+            if let Some((reason, (cost, _))) =
+                answer.reason.as_mut().zip(knowledge.too_large.as_ref())
+            {
                 *reason += &format!("; exact search at the limits would take {cost}");
             }
             answer
@@ -369,6 +372,12 @@ impl Findings {
     /// The rules that stand, ready to answer tests.
     pub fn rulebook(&self) -> Rulebook {
         Rulebook::of(&self.knowledge)
+    }
+
+    /// The exact search for the judge's tests, whether or not it fits the constraints.
+    pub fn search(&self) -> Option<&Coverage> {
+        let Knowledge { coverage, too_large, .. } = &self.knowledge;
+        coverage.as_ref().or(too_large.as_ref().map(|(_, search)| search))
     }
 
     /// The rule for the judge, if it is only a guess.

@@ -10,6 +10,8 @@ use mexer_analysis::Interval;
 
 /// A few numbers of this size add up within 64 bits.
 const ROOMY_BITS: u64 = 60;
+/// No list that fits in a judge's memory has a length of more.
+const LENGTH_BITS: u64 = 28;
 
 impl Lowering<'_> {
     fn bindings_read(&self, expr: &Expr) -> Vec<&Binding> {
@@ -132,8 +134,11 @@ impl Lowering<'_> {
             ExprKind::Builtin(MinOf | MaxOf | Last, args) => {
                 is_field(&args[0]) && self.facts.range(&args[0]).length().low.count() > 0
             }
+            ExprKind::Builtin(Sum, args) => {
+                is_field(&args[0]) || self.facts.bits() + LENGTH_BITS <= ROOMY_BITS
+            }
             ExprKind::Builtin(builtin, _) => {
-                matches!(builtin, Abs | Gcd | Min | Max | Len | Sum | Xor | GcdOf | Count)
+                matches!(builtin, Abs | Gcd | Min | Max | Len | Xor | GcdOf | Count)
                     || matches!(builtin, Sorted | Reversed | Distinct | Any | All)
             }
             ExprKind::Comprehension(_, clauses) => {

@@ -45,8 +45,8 @@ impl Cost {
         let Study { rules, input, fields, reach, .. } = *study;
         let (params, ranges) = reach.positions.globals.split_at(rules.param_count);
         let (mut positions, from_one_start) = count_positions(rules, ranges, starts);
-        if plan.keyed.len() > ranges.len() {
-            let settings = plan.keyed.iter().filter_map(|&i| params.get(i));
+        if plan.keyed.len() + plan.setting.len() > ranges.len() {
+            let settings = plan.keyed.iter().chain(&plan.setting).filter_map(|&i| params.get(i));
             let settings = settings
                 .map(|range| Some(range.int().size()).filter(|&n| n > 0).unwrap_or(u64::MAX));
             positions = positions.saturating_mul(settings.fold(1, u64::saturating_mul).min(starts));

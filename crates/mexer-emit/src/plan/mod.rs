@@ -11,7 +11,9 @@ use mexer_analysis::{
     Analysis, Changes, End, Facts, Fields, Interval, LONGEST, Range, Reach, Relations, always_asks,
     queries, replaced_params,
 };
-use mexer_lang::{ArithOp, Expr, ExprKind, Input, Outcome, Query, Repeat, Rules, Slot, Start};
+use mexer_lang::{
+    ArithOp, Expr, ExprKind, Input, Outcome, Query, Repeat, Rules, Slot, Start, Type,
+};
 
 use mexer_table::Conflicts;
 
@@ -104,8 +106,11 @@ pub struct Plan<'a> {
     pub walk: Walk<'a>,
     pub meaning: Meaning,
     pub layout: Layout,
-    /// The variables that tell positions apart: those that moves or queries change.
+    /// The variables that tell positions apart: those that moves change, and integers that queries do.
     pub keyed: Vec<usize>,
+    /// The other params that queries change. They would make each key long, so the table is
+    /// emptied when they do.
+    pub setting: Vec<usize>,
     /// The same unless the layout is [`Layout::Whole`], the outermost loop first.
     pub axes: Vec<Axis>,
     /// Holds the number of each position.
@@ -118,6 +123,8 @@ pub struct Plan<'a> {
     pub may_cycle: bool,
     /// Whether one search serves all the tests of a file.
     pub shared: bool,
+    /// Whether a test may ask nothing. Its params need not then be those of any position.
+    pub may_be_unused: bool,
     pub relations: Relations,
     pub cost: Cost,
 }
@@ -153,8 +160,9 @@ impl<'a> Plan<'a> {
         });
         let meaning = if conflicts.is_some() { Meaning::Grundy } else { meaning(rules, input) };
         let replaced = replaced_params(rules, input);
-        let keyed: Vec<_> =
-            replaced.iter().copied().chain(rules.param_count..rules.variables.len()).collect();
+        let (mut keyed, setting): (Vec<_>, _) =
+            replaced.iter().partition(|&&i| rules.variables[i].kind.ty() == Type::Int);
+        keyed.extend(rules.param_count..rules.variables.len());
         let is_plain = replaced.is_empty() && !relations.may_fail;
         let order =
             changes.order(count, repetition.as_ref().map(|own| own.variable - rules.param_count));
@@ -227,12 +235,14 @@ impl<'a> Plan<'a> {
             meaning,
             layout,
             keyed,
+            setting,
             axes: axes.unwrap_or_default(),
             values,
             choices: reach.choices.clone(),
             draws,
             may_cycle: order.is_none(),
             shared,
+            may_be_unused: !always_asks(input),
             relations: Relations::default(),
             cost: Cost::default(),
         };

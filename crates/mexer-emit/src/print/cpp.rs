@@ -30,7 +30,7 @@ const RESERVED: &str = "alignas alignof and and_eq asm auto bitand bitor bool br
     struct switch template this thread_local throw true try typedef typeid typename typeof union \
     unsigned using virtual void volatile wchar_t while xor xor_eq \
     alloca errno i386 linux math_errhandling offsetof sched_priority stderr stdin stdout unix \
-    answers game get main max min move size_t std string tie u32string vector";
+    answers game get main make_tuple max min move size_t std string tie tuple u32string vector";
 
 fn file(program: &Program, width: Width) -> Result<Printed, String> {
     let unicode = program.unicode;

@@ -785,8 +785,8 @@ bool is_tree(const Graph& g) { return is_graph(g) && spans(g); }
 struct Paths {
     vector<int> depth, parent, jump;
     bool has_parents = false, is_tree = false;
-    mutable size_t source = -1;  // Outside a tree, the distances from the vertex asked last.
-    mutable vector<int> from_source;
+    mutable vector<vector<int>> rows;  // Outside a tree, the distances from `kept` of the vertices.
+    mutable size_t kept = 0;
     Paths(const Graph& g) : depth(g.size(), -1), parent(depth), jump(g.size()) {
         if (g.empty() || !is_digraph(g)) return;
         vector<size_t> order = visit_from(g, 0, depth);
@@ -837,13 +837,14 @@ vector<Int> subtree_of(const Graph& g, const Paths& paths, Int v) {
 // @ distance_of
 Int distance_of(const Graph& g, const Paths& paths, Int from, Int to) {
     size_t u = vertex(g, from);
-    if (!paths.is_tree && paths.source != u) {
-        paths.from_source.assign(g.size(), -1);
-        visit_from(g, paths.source = u, paths.from_source);
+    if (!paths.is_tree && (paths.kept == 0 || paths.rows[u].empty())) {
+        if (paths.kept == 0 || paths.kept * g.size() > 4000000) paths.rows = vector<vector<int>>(g.size()), paths.kept = 0;
+        paths.rows[u].assign(g.size(), -1), ++paths.kept;
+        visit_from(g, u, paths.rows[u]);
     }
     if (to < 0 || to >= len(g)) return -1;
     size_t v = to_size(to);
-    if (!paths.is_tree) return paths.from_source[v];
+    if (!paths.is_tree) return paths.rows[u][v];
     const auto &depth = paths.depth, &jump = paths.jump, &parent = paths.parent;
     int both = depth[u] + depth[v];
     if (depth[u] < depth[v]) swap(u, v);

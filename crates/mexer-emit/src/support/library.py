@@ -301,7 +301,7 @@ class Paths:
     def __init__(self, g: list[list[int]]) -> None:
         self.depth, self.parent, self.jump = depth, parent, jump = [-1] * len(g), [-1] * len(g), [0] * len(g)
         self.has_parents = self.is_tree = False
-        self.source, self.from_source = -1, depth  # Outside a tree, from the vertex asked last.
+        self.rows: dict[int, list[int]] = {}  # Outside a tree, the distances from some vertices.
         if not g or not is_digraph(g):
             return
         order = visit_from(g, 0, depth)
@@ -342,13 +342,15 @@ def subtree_of(g: list[list[int]], paths: Paths, v: int) -> list[int]:
 
 # @ distance_of
 def distance_of(g: list[list[int]], paths: Paths, u: int, v: int) -> int:
-    if vertex(g, u) != paths.source and not paths.is_tree:
-        paths.source, paths.from_source = u, [-1] * len(g)
-        visit_from(g, u, paths.from_source)
+    if vertex(g, u) not in paths.rows and not paths.is_tree:
+        if len(paths.rows) * len(g) > 4000000:
+            paths.rows.clear()
+        paths.rows[u] = [-1] * len(g)
+        visit_from(g, u, paths.rows[u])
     if not 0 <= v < len(g):
         return -1
     if not paths.is_tree:
-        return paths.from_source[v]
+        return paths.rows[u][v]
     depth, jump, parent = paths.depth, paths.jump, paths.parent
     both = depth[u] + depth[v]
     if depth[u] < depth[v]:

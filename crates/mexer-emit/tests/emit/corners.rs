@@ -124,6 +124,50 @@ print value(a = a[i..i + 3]) for i in 0..n - 2 if min(a[i..i + 3]) > 0",
         "5 1 2 3 0 4",
         "2",
     ),
+    // Queries that take turns with two values of a list that no move changes, also inside `best()`.
+    (
+        Language::Cpp,
+        "param steps: list
+position x
+move for s in steps: x -= s
+input x, a[2], b[2] where x <= 50 and all([1 <= v <= 9 for v in a + b])
+start steps = a
+print grundy(), grundy(steps = b), grundy(), [grundy(steps = b, x = m[1]) for m in best()]",
+        "5 2 1 1 3",
+        "2 1 2 0",
+    ),
+    // A test that asks nothing, with a param at which the rules fail.
+    (
+        Language::Python,
+        "param m
+position x
+move for t in 1..=3 if (x + t) % m != 1: x -= t
+input n, k where 0 <= n <= 50 and 1 <= k <= 10
+start m = k - 1
+print if m == 0 then \"none\" else if wins(x = n) then \"yes\" else \"no\"",
+        "7 1",
+        "none",
+    ),
+    // A sum that is small only under its guard.
+    (
+        Language::Rust,
+        "param k, a: list
+position x
+move for t in 1..=3 if k < t or x % 2 == 0 if k > t or sum([k + v for v in a]) % t == 0: x -= t
+input k, x, n, a[n] where k <= 10**18 and x <= 50 and n <= 100 and all([v <= 9 for v in a])",
+        "1000000000000000000 5 10 1 1 1 1 1 1 1 1 1 1",
+        "Second",
+    ),
+    // Variables with the names of what the program uses.
+    (
+        Language::Cpp,
+        "position tuple, make_tuple
+move for t in 1..=tuple: tuple -= t
+move for t in 1..=make_tuple: make_tuple -= t, tuple += 1
+input tuple, make_tuple where tuple <= 20 and make_tuple <= 20",
+        "1 0",
+        "First",
+    ),
     // A modulus that a guard keeps from 0.
     (
         Language::Python,

@@ -96,6 +96,22 @@ fn a_fold_over_a_tree_keeps_64_bits() {
     );
 }
 
+/// The ring is so long that the searches which are kept have to be dropped once.
+#[test]
+#[ignore = "needs g++, rustc, python3 and pypy3"]
+fn distances_on_a_ring_stay_right_when_searches_are_kept() {
+    const N: usize = 2_100;
+    let rules = parse(
+        "param g: graph\nposition x\nmove: x -= 1\ninput n, g = edges(n, n) where 3 <= n <= 5000\n\
+         start x = 0\nprint sum([distance(g, u, (u + v) % n) for v in 0..n, u in [v, v % 3]])",
+    );
+    let ring = (1..=N).fold(format!("{N}\n"), |all, v| all + &format!("{v} {}\n", v % N + 1));
+    for language in Language::ALL {
+        Program::new(&rules, &Method::SEARCH, language)
+            .assert_answers(&ring, &format!("{}\n", N * N / 2));
+    }
+}
+
 /// A program that copied the tree or a row of it, or searched it for each call, would not end.
 #[test]
 #[ignore = "needs g++, rustc, python3 and pypy3"]

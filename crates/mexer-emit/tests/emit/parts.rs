@@ -305,7 +305,7 @@ fn only_rules_whose_tests_are_of_one_kind_get_a_program() {
     let fits = |moves: &str, limit: u32| {
         let input = format!("input n, a[n] where 1 <= n <= {limit} and max(a) <= 100");
         let rules = Rules::parse(&format!("position a: list\nmove {moves}\n{input}")).unwrap();
-        by_parts(&rules, &Budget::unlimited()).map(|own| own.1)
+        by_parts(&rules, &Budget::unlimited()).map(|own| own.fits())
     };
     let nimble = "for i in 0..len(a), j in 0..i: a[i] -= 1, a[j] += 1";
     assert_eq!(fits(nimble, 20), Some(true));

@@ -78,8 +78,8 @@ pub enum Finding {
     /// Why the search for a formula has ended.
     NoFormula(Aim, String),
     Coverage(Coverage),
-    /// What exact search would cost at the limits, if that is too much.
-    TooLarge(mexer_compact::Estimate),
+    /// What exact search would cost at the limits, if that is too much; and that search.
+    TooLarge(mexer_compact::Estimate, Coverage),
     Strategy(Strategy),
     Settled(Vec<(usize, Verdict)>),
     Fault(Fault),

@@ -26,7 +26,7 @@ pub struct Knowledge {
     /// Set once exact search is known to cover the constraints.
     pub coverage: Option<Coverage>,
     /// Set once it is known to cost too much there.
-    pub too_large: Option<mexer_compact::Estimate>,
+    pub too_large: Option<(mexer_compact::Estimate, Coverage)>,
     pub strategy: Option<Strategy>,
     pub question: Question,
     /// The problem's own tests, with their official answers, and others with certain ones.

@@ -104,7 +104,7 @@ impl Knowledge {
             }
             Finding::NoFormula(aim, reason) => self.no_formula.push((aim, reason)),
             Finding::Coverage(coverage) => self.coverage = Some(coverage),
-            Finding::TooLarge(cost) => self.too_large = Some(cost),
+            Finding::TooLarge(cost, search) => self.too_large = Some((cost, search)),
             Finding::Strategy(strategy) => self.strategy = Some(strategy),
             Finding::Settled(answers) => {
                 answers.iter().for_each(|(index, own)| self.question.settle(*index, own.clone()));

@@ -40,9 +40,13 @@ impl Tactic for Fit<'_> {
         match growth.step(budget) {
             Ok(Progress::Open) | Err(_) => Next::Continue.with([]),
             Ok(Progress::Failed) => Next::Stop.with([]),
-            Ok(Progress::Done(cost)) if cost.fits() => Next::Stop
-                .with([Finding::Coverage(Coverage::measured(self.compact.take(), rounded(cost)))]),
-            Ok(Progress::Done(cost)) => Next::Stop.with([Finding::TooLarge(cost)]),
+            Ok(Progress::Done(cost)) => {
+                let search = Coverage::measured(self.compact.take(), rounded(cost));
+                Next::Stop.with([match cost.fits() {
+                    true => Finding::Coverage(search),
+                    false => Finding::TooLarge(cost, search),
+                }])
+            }
         }
     }
 }
@@ -68,7 +72,7 @@ impl Fit<'_> {
 fn rounded(cost: Estimate) -> Measured {
     let round = |count: f64| {
         let unit = 10_u64.pow((count as u64).max(10).ilog10() - 1);
-        (count as u64).div_ceil(unit) * unit
+        (count as u64).div_ceil(unit).saturating_mul(unit)
     };
     Measured {
         positions: round(cost.positions),

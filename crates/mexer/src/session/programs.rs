@@ -10,6 +10,12 @@ use mexer_solve::{Answer, Answerer, Error, Findings, Goal, Status};
 use super::core::{Options, Session, with_large_stack};
 use crate::testing::Reference;
 
+/// Beside a search that was measured to take longer, a quicker way is sought.
+const SLOW_SECONDS: f64 = 0.5;
+/// A search is measured without its cut-offs, and few tests are as hard as the limits allow, so one
+/// that takes up to this may still be accepted.
+const HOPELESS_SECONDS: f64 = 200.0;
+
 /// A program that answers the judge's tests.
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -38,6 +44,10 @@ impl Way {
 
     fn status(&self) -> Status {
         self.answer.as_ref().map_or(Status::Computed, |answer| answer.status)
+    }
+
+    fn is_slow_search(&self) -> bool {
+        matches!(self.method, Method::Search { measured: Some(own), .. } if own.seconds > SLOW_SECONDS)
     }
 }
 
@@ -94,9 +104,10 @@ impl Session {
         let way = findings.answerer.clone().map(Way::from);
         let way = way.ok_or(findings.judge.clone().and_then(|judge| judge.reason));
         let is_certain = way.as_ref().is_ok_and(|way| way.status().is_certain());
+        let is_slow = way.as_ref().is_ok_and(|way| way.is_slow_search());
         // A program that is too slow is better than none, but not than a guess that was asked for.
         let has_guess = way.is_ok() && self.options.guess;
-        let exact = if is_certain { None } else { self.last_resort(&findings)? };
+        let exact = if is_certain && !is_slow { None } else { self.quickest_exact(&findings)? };
         let Some((exact, fits)) = exact.filter(|&(_, fits)| fits || !has_guess) else {
             return self.write_if_allowed(way, language, writer);
         };
@@ -107,12 +118,18 @@ impl Session {
     }
 
     /// A certain way that does what `judge` does for each test, and whether it fits a judge's time.
-    fn last_resort(&self, findings: &Findings) -> Result<Option<(Way, bool)>, Error> {
+    fn quickest_exact(&self, findings: &Findings) -> Result<Option<(Way, bool)>, Error> {
         let rules = self.rules();
         self.run(|run| {
             let by_digits = || self.oracle().knowing(findings).by_digits(run).map(Way::from);
-            let quick = by_period(rules).map(Way::from).or_else(by_digits).map(|way| (way, true));
-            Ok(quick.or_else(|| by_parts(rules, &run.finish).map(|(own, fits)| (own.into(), fits))))
+            if let Some(quick) = by_period(rules).map(Way::from).or_else(by_digits) {
+                return Ok(Some((quick, true)));
+            }
+            let seconds = |own: &Coverage| own.seconds().unwrap_or_default();
+            let search = findings.search().filter(|own| seconds(own) <= HOPELESS_SECONDS);
+            let measured = search.cloned().into_iter().chain(by_parts(rules, &run.finish));
+            let quickest = measured.min_by(|a, b| seconds(a).total_cmp(&seconds(b)));
+            Ok(quickest.map(|own| (own.clone().into(), own.fits())))
         })
     }
 

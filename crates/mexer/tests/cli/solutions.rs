@@ -44,6 +44,17 @@ fn emit_searches_a_scoring_game_and_writes_functions() {
 }
 
 #[test]
+fn emit_prefers_parts_to_a_search_that_barely_fits() {
+    let game = File::new(
+        "position s: text(\"+-\")\n\
+         move for i in 0..len(s) - 1 if s[i..i + 2] == \"++\": s = s[..i] + \"--\" + s[i + 2..]\n\
+         input s where 1 <= len(s) <= 60 and \"+\" * 21 not in s",
+    );
+    let source = mexer(&["emit", game.path(), "--time", "200"]).ok();
+    assert!(source.contains("by parts that it finds"), "{source}");
+}
+
+#[test]
 fn emit_needs_the_judges_format() {
     mexer(&["emit", File::new("position n\nmove: n -= 1").path()]).fails(2, "no `input` line");
 }

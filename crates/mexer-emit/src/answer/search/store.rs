@@ -16,6 +16,10 @@ pub struct Store {
     pub(super) ends: Vec<Term>,
     /// The period of the first axis, or 0 until it is found.
     period: Option<Term>,
+    /// The values of the plan's `setting` that the numbers are for.
+    setting: Vec<Term>,
+    /// Whether the array has been made, if that waits for the first query.
+    is_made: Option<Term>,
 }
 
 impl Store {
@@ -41,7 +45,8 @@ impl Store {
         let values = self.values.as_ref().and_then(|_| params.next());
         let end =
             |end: &Term| if end.as_int().is_some() { Some(end.clone()) } else { params.next() };
-        Self { values, ends: self.ends.iter().filter_map(end).collect(), period: None }
+        let ends = self.ends.iter().filter_map(end).collect();
+        Self { values, ends, period: None, setting: Vec::new(), is_made: None }
     }
 }
 
@@ -93,10 +98,12 @@ impl<'a> Search<'a> {
     pub fn open(&self, out: &mut Lowering<'a>) -> Store {
         let ends = self.plan.axes.iter().map(|axis| self.first_end(out, axis)).collect();
         let period = self.repetition().map(|_| out.declare("period", Term::int(0)));
-        let store = Store { values: None, ends, period };
+        let waits = self.plan.layout == Layout::Array && self.plan.may_be_unused && !self.grows();
+        let is_made = waits.then(|| out.declare("has_table", Term::bool(false)));
+        let store = Store { values: None, ends, period, setting: Vec::new(), is_made };
         let values = match self.plan.layout {
             _ if matches!(self.plan.walk, Walk::Components(_)) => return store,
-            Layout::Array if self.grows() => Term::zero(&self.table_type()),
+            Layout::Array if waits || self.grows() => Term::zero(&self.table_type()),
             Layout::Array => self.array(out, &store),
             Layout::Packed => Term::zero(&Ty::Map(Ty::Int.into())),
             Layout::Whole => {
@@ -108,7 +115,13 @@ impl<'a> Search<'a> {
                 ))
             }
         };
-        store.with(out.declare(if values.ty.is_shared() { "memo" } else { "table" }, values))
+        let values = out.declare(if values.ty.is_shared() { "memo" } else { "table" }, values);
+        let setting = self.plan.setting.iter().map(|&i| {
+            let variable = &self.game.rules.variables[i];
+            let unset = Term::zero(&Ty::of(&variable.kind.ty()));
+            out.declare(&format!("last_{}", variable.name), unset)
+        });
+        Store { setting: setting.collect(), ..store.with(values) }
     }
 
     fn first_end(&self, out: &mut Lowering<'a>, axis: &Axis) -> Term {
@@ -154,6 +167,13 @@ impl<'a> Search<'a> {
     /// Makes sure that the store has a cell for the position in scope, or changes that position to
     /// one with the same number that has.
     pub(super) fn cover(&self, out: &mut Lowering<'a>, store: &Store) {
+        for (&i, last) in self.plan.setting.iter().zip(&store.setting) {
+            let now = out.scope.global(i);
+            out.when(!now.clone().equals(last.clone()), |out| {
+                out.set(last, now);
+                out.set(&store.values(), Term::zero(&store.values().ty));
+            });
+        }
         let axes = self.plan.axes.iter().zip(&store.ends);
         let is_inside = |out: &Lowering<'a>, axis: &Axis, end: &Term| {
             out.scope.global(axis.variable).below(end.clone())
@@ -164,6 +184,13 @@ impl<'a> Search<'a> {
             if out.scope.global(axis.variable) != Term::int(axis.origin) {
                 out.require(is_inside(out, axis, end), format!("`{name}` is out of range"));
             }
+        }
+        if let Some(is_made) = &store.is_made {
+            out.when(!is_made.clone(), |out| {
+                let array = self.array(out, store);
+                out.set(&store.values(), array);
+                out.set(is_made, Term::bool(true));
+            });
         }
         if let Some((repetition, period)) = self.repetition().zip(store.period.as_ref()) {
             return self.cover_by_period(out, store, repetition, period);
