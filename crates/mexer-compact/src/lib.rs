@@ -96,6 +96,10 @@ pub fn compact(original: &Rules) -> Option<Compact> {
             notes.push(note);
         }
     }
+    if let Some((next, note)) = elements::by_parity(&rules) {
+        rules = next;
+        notes.push(note);
+    }
     let mut passes: Vec<Pass> = vec![
         walks::by_last_vertex,
         encoding::suffix,

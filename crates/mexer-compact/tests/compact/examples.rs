@@ -199,13 +199,13 @@ fn elements_that_play_by_themselves_are_a_sum() {
             "",
             "part where",
         ),
-        // These read or move other elements, or show the numbers of the moves.
+        // All but the last read or move other elements.
         ("a: list", ", x in 1..=a[0]: a[i] -= x", "", "a: list"),
         ("a: bag", " if i % 2 == 0: a[i] -= 1", "", "a: bag"),
         ("a: list", " if a[i] > i: a = remove(a, i)", "", ""),
         ("a: list", " if a[i] > 1: a = a[..i] + [a[i] - 1]", "", ""),
         ("a: list", " if i > 0: a[i] -= 1, a[i - 1] += 1", "", "a: list"),
-        ("a: list", ", x in [1, 3]: a[i] -= x", "print best()", ""),
+        ("a: list", ", x in [1, 3]: a[i] -= x", "print best()", "part\n"),
     ];
     for (position, rest, print, state) in cases {
         let text = format!("position {position}\n{each}{rest}\n{small}\n{print}");

@@ -4,6 +4,7 @@ mod examples;
 mod growth;
 mod random;
 mod reductions;
+mod sums;
 
 use mexer_compact::{Compact, compact};
 use mexer_input::{Generator, Scale, write_tests};

@@ -21,7 +21,7 @@ fn drawn(pattern: &str, rng: &mut Rng) -> String {
 
 /// The rewriting with this note must apply to some of the games, and be refused for others.
 #[track_caller]
-fn check(note: &str, pattern: &str) {
+pub fn check(note: &str, pattern: &str) {
     const GAMES: u64 = 50;
     let (mut applied, mut same) = (0, 0);
     for seed in 0..GAMES {
