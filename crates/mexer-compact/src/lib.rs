@@ -5,7 +5,8 @@
 //! exact search and the emitted program both use it, and neither knows how it came about. Where a
 //! test makes the original rules fail, as by an index out of range, the new ones fail too, unless
 //! that would be in a round of a loop that they skip. They may also fail on a test that breaks the
-//! constraints, on the key of a look-up that play never comes to, or where a negative amount is added
+//! constraints, on a query about parallel lists of different lengths,
+//! on the key of a look-up that play never comes to, or where a negative amount is added
 //! to a natural number of which they keep the remainder. Ranges from analysis only choose a rewriting: no answer rests on them.
 //!
 //! ```

@@ -9,6 +9,7 @@
 //! | `tokens` | shift single tokens, turn coins, or carry any amount down a stair | a xor over the cells |
 //! | `conflicts`, `kayles` | only rule each other out | a search of the components, by their shapes |
 //! | `walk`, `matching` | step to a neighbour that was not visited | a largest matching |
+//! | `regions` | are of any other kind, perhaps differ by player, and cut a board apart | a search of the regions |
 //!
 //! For a program, `listing` rewrites the rules into formulas that list the moves of any test, and
 //! `trial` chooses their kind.
@@ -41,6 +42,7 @@ mod matching;
 
 mod conflicts;
 mod listing;
+mod regions;
 mod tokens;
 mod walk;
 

@@ -1,64 +1,63 @@
 //! All the moves of a layout, and what they show for any contents of its cells.
 
-use mexer_lang::{Kind, Rules, Value};
+use std::sync::Arc;
 
-use crate::ground::{Grounder, Layout, Move, Role};
-use crate::stop::{Meter, Result, Stop, require};
+use mexer_lang::{Exhausted, Kind, Rules, Value};
+
+use crate::ground::{Layout, Listed, Move, Role, list_moves};
+use crate::stop::{Meter, Result, Stop, or_else};
 use crate::term::Term;
 use crate::tokens::{Contents, Weights, is_readable};
 
-/// Sets that still gain members after this many listings of the moves may never stop.
-const MOST_ROUNDS: usize = 3;
-
 pub struct Net {
     pub layout: Layout,
-    pub moves: Vec<Move>,
+    pub moves: Arc<[Move]>,
     /// Where the game is over.
     pub ending: Term,
     /// Set if each cell adds a value of its own.
     pub weights: Option<Weights>,
 }
 
-impl Net {
-    /// That of `position`, which is kept in `last` and is often there already.
-    pub fn of<'n>(
-        last: &'n mut Option<Self>,
+/// Keeps the net of the last position, or the beginning of it.
+#[derive(Default)]
+pub struct Nets {
+    last: Option<Net>,
+    begun: Option<(Layout, Listed)>,
+}
+
+impl Nets {
+    /// That of `position`, which is often there already.
+    pub fn of(
+        &mut self,
         rules: &Rules,
         roles: &[Role],
         position: &[Value],
         meter: &mut Meter,
-    ) -> Result<&'n Self> {
-        let net = match last.take().filter(|net| net.layout.fits(position)) {
-            Some(net) => net,
-            None => Self::new(rules, Layout::new(roles, position, meter)?, meter)?,
+    ) -> Result<&Net> {
+        if let Some(net) = self.last.take().filter(|net| net.layout.fits(position)) {
+            return Ok(self.last.insert(net));
+        }
+        let (mut layout, mut listed) = match self.begun.take().filter(|own| own.0.model == position)
+        {
+            Some(begun) => begun,
+            None => (Layout::new(roles, position, meter)?, Listed::default()),
         };
-        Ok(last.insert(net))
-    }
-
-    fn new(rules: &Rules, mut layout: Layout, meter: &mut Meter) -> Result<Self> {
-        let mut rounds = 0;
-        // A loop through a set must see all that any move can add to it.
-        let (moves, ending) = loop {
-            let (count, mut moves) = (layout.count(), Vec::new());
-            let mut grounder = Grounder::new(rules, &mut layout, meter.budget)?;
-            // To notice early spares a large position the listing of all its moves.
-            grounder.moves(&[], |own| {
-                require(!moves.len().is_power_of_two() || is_readable(&own))
-                    .map(|()| moves.push(own))
-            })?;
-            let ending = grounder.ending()?;
-            if !grounder.layout().is_listed || grounder.layout().count() == count {
-                break (moves, ending);
-            }
-            rounds += 1;
-            require(rounds < MOST_ROUNDS)?;
-        };
-        let weights = match Weights::of(&moves, contents(rules, &layout), meter) {
-            Ok(weights) if ending == Term::FALSE => Some(weights),
-            Err(stop @ Stop::Exhausted(_)) => return Err(stop),
-            _ => None,
-        };
-        Ok(Self { layout, moves, ending, weights })
+        // To notice early spares a large position the listing of all its moves.
+        let ending =
+            list_moves(rules, &mut layout, &mut [(&[], &mut listed)], is_readable, meter.budget);
+        let found = ending.and_then(|ending| {
+            let weights = or_else(
+                Weights::of(&listed.moves, contents(rules, &layout), meter).map(Some),
+                || Ok(None),
+            )?;
+            Ok((weights.filter(|_| ending == Term::FALSE), ending))
+        });
+        if let Err(stop @ Stop::Exhausted(Exhausted::Fuel)) = found {
+            self.begun = Some((layout, listed));
+            return Err(stop);
+        }
+        let (weights, ending) = found?;
+        Ok(self.last.insert(Net { layout, moves: listed.moves.into(), ending, weights }))
     }
 }
 

@@ -12,7 +12,8 @@ use crate::conflicts::{Reduced, reduce};
 use crate::ground::{Grounder, Layout, Role, is_plain_play, roles};
 use crate::kayles::Kayles;
 use crate::listing::{Structure, Weighted};
-use crate::net::Net;
+use crate::net::Nets;
+use crate::regions::Regions;
 use crate::stop::{Meter, Result, Stop, or_else, require};
 use crate::term::Term;
 use crate::tokens::{Weights, changing};
@@ -27,8 +28,10 @@ pub struct Parts<'a> {
     rules: &'a Rules,
     roles: Vec<Role>,
     /// The moves for the constants and the lengths of the last position.
-    net: Option<Net>,
+    nets: Nets,
     kayles: Kayles,
+    /// The last resort, if the rules allow it.
+    regions: Option<Regions>,
     /// The last position of a walker, and whether each place that is settled with its marks is lost.
     walked: (Vec<Value>, FxHashMap<Vec<Value>, bool>),
 }
@@ -77,16 +80,22 @@ impl<'a> Parts<'a> {
         // A few numbers have quicker methods, for all but a list of their winning moves.
         let mut changed = rules.variables.iter().zip(&roles).filter(|own| *own.1 != Role::Constant);
         let is_of_use = changed.any(|own| own.0.kind.ty() != Type::Int) || asks_for_moves(rules);
-        (is_plain_play(rules)
-            && is_of_use
-            && (rules.endings.is_empty() || !roles.contains(&Role::Place)))
-        .then(|| Self {
+        let regions = Regions::new(rules, &roles);
+        let has_kind =
+            is_plain_play(rules) && (rules.endings.is_empty() || !roles.contains(&Role::Place));
+        (is_of_use && (has_kind || regions.is_some())).then(|| Self {
             rules,
             roles,
-            net: None,
+            nets: Nets::default(),
             kayles: Kayles::default(),
+            regions,
             walked: Default::default(),
         })
+    }
+
+    /// With only the kinds that a program can solve.
+    pub(crate) fn as_in_programs(rules: &'a Rules) -> Option<Self> {
+        Some(Self { regions: None, ..Self::new(rules)? })
     }
 
     /// It, as the reference evaluator asks for it. A position that does not suit fails with
@@ -109,6 +118,14 @@ impl<'a> Parts<'a> {
         match self.by_changes(&rules, test, budget) {
             Ok(text) => Ok(text),
             Err(Stop::Unsuited) => {
+                // The regions of the start serve all its successors, but those of one serve no other.
+                if self.regions.is_some()
+                    && asks_for_moves(&rules)
+                    && let [start] = &Evaluator::new(&rules, budget).start(test)?[..]
+                    && let Err(Stop::Exhausted(reason)) = self.settle(start, budget)
+                {
+                    return Err(reason.into());
+                }
                 Evaluator::new(&rules, budget).answer(test, &mut self.within(budget))
             }
             Err(Stop::Exhausted(reason)) => Err(reason.into()),
@@ -125,7 +142,7 @@ impl<'a> Parts<'a> {
         require(self.roles[marked] == Role::Cells && printed_nodes(rules).any(asks_others))?;
         let (start, meter) = (Evaluator::new(rules, budget).start(test)?, &mut Meter::new(budget));
         let [start] = &start[..] else { return Err(Stop::Unsuited) };
-        let net = Net::of(&mut self.net, self.rules, &self.roles, start, meter)?;
+        let net = self.nets.of(self.rules, &self.roles, start, meter)?;
         let weights = net.weights.as_ref().ok_or(Stop::Unsuited)?;
         let grundy = weights.grundy(&net.layout.contents(start, meter)?)?;
         meter.spend(COPYING * 10 + COPYING_CELL.times(net.layout.count()))?;
@@ -141,7 +158,7 @@ impl<'a> Parts<'a> {
             (Evaluator::new(self.rules, budget).start(test)?, &mut Meter::new(budget));
         let mut total = 0;
         for part in &start {
-            let net = Net::of(&mut self.net, self.rules, &self.roles, part, meter)?;
+            let net = self.nets.of(self.rules, &self.roles, part, meter)?;
             let Some(stairs @ Weights::Stairs(_)) = &net.weights else {
                 return Err(Stop::Unsuited);
             };
@@ -152,7 +169,7 @@ impl<'a> Parts<'a> {
         let input = rules.input.as_mut().map_err(|_| Stop::Unsuited)?;
         let is_sum = matches!(input.start, Start::Split(_));
         for (index, part) in start.iter().enumerate() {
-            let net = Net::of(&mut self.net, self.rules, &self.roles, part, meter)?;
+            let net = self.nets.of(self.rules, &self.roles, part, meter)?;
             let Some(Weights::Stairs(is_odd)) = &net.weights else { return Err(Stop::Unsuited) };
             let found =
                 changing(&net.moves, is_odd, &net.layout.contents(part, meter)?, total, meter)?;
@@ -182,7 +199,7 @@ impl<'a> Parts<'a> {
             if let Structure::Walk { .. } = kind {
                 return self.walk(position, meter).map(drop);
             }
-            let net = Net::of(&mut self.net, self.rules, &self.roles, position, meter)?;
+            let net = self.nets.of(self.rules, &self.roles, position, meter)?;
             match (kind, &net.weights) {
                 (Structure::Conflicts { .. }, _) => {
                     let contents = net.layout.contents(position, meter)?;
@@ -205,23 +222,35 @@ impl<'a> Parts<'a> {
 
     fn settle(&mut self, position: &[Value], budget: &Budget) -> Result<Found> {
         let meter = &mut Meter::new(budget);
-        if self.roles.contains(&Role::Place) {
-            return self.walk(position, meter).map(|is_lost| Found::Outcome(losing_if(is_lost)));
+        let Self { rules, roles, regions, .. } = self;
+        if roles.contains(&Role::Place) {
+            // The number may be the turn, or else the place of a walker.
+            let regions = regions.as_mut().ok_or(Stop::Unsuited);
+            let is_lost = regions.and_then(|own| own.is_lost(rules, roles, position, meter));
+            let is_lost = or_else(is_lost, || {
+                require(is_plain_play(self.rules)).and_then(|()| self.walk(position, meter))
+            });
+            return is_lost.map(|own| Found::Outcome(losing_if(own)));
         }
-        let net = Net::of(&mut self.net, self.rules, &self.roles, position, meter)?;
+        let net = self.nets.of(rules, roles, position, meter)?;
         let contents = net.layout.contents(position, meter)?;
         let added =
             net.weights.as_ref().ok_or(Stop::Unsuited).and_then(|own| own.grundy(&contents));
-        or_else(added.map(Found::Grundy), || {
-            let value =
-                match reduce(&net.moves, (&net.ending, result(self.rules)), &contents, meter)? {
-                    Reduced::Decided(outcome) => return Ok(Found::Outcome(outcome)),
-                    Reduced::Graph(graph) => self.kayles.grundy(&graph, meter)?,
-                };
+        let by_kind = or_else(added.map(Found::Grundy), || {
+            // To find that the moves are no conflicts may take longer than the answer.
+            require(!regions.as_ref().is_some_and(|own| own.has_served(net, &contents)))?;
+            let value = match reduce(&net.moves, (&net.ending, result(rules)), &contents, meter)? {
+                Reduced::Decided(outcome) => return Ok(Found::Outcome(outcome)),
+                Reduced::Graph(graph) => self.kayles.grundy(&graph, meter)?,
+            };
             Ok(match net.ending {
                 Term::Const(_) => Found::Grundy(value.into()),
                 _ => Found::Outcome(losing_if(value == 0)),
             })
+        });
+        or_else(by_kind, || {
+            let value = regions.as_mut().ok_or(Stop::Unsuited)?.grundy(net, &contents, meter)?;
+            Ok(Found::Grundy(value.into()))
         })
     }
 
@@ -257,6 +286,7 @@ impl Within<'_, '_> {
             Stop::Exhausted(reason) => {
                 if reason == Exhausted::Memory {
                     self.parts.kayles = Kayles::default();
+                    self.parts.regions = None;
                 }
                 reason
             }

@@ -1,20 +1,25 @@
 //! Chooses the kind that a program is to rely on, by trying it on random tests.
 //!
 //! No answer rests on this choice, since the program checks the kind again for each test. It only
-//! keeps back programs that would refuse their input, and tells how their time grows.
+//! keeps back programs that would refuse their input or list a move wrongly, and tells how their
+//! time grows.
 
 use mexer_input::{ColumnKind, Generator, Scale};
 use mexer_lang::{
     Budget, EvalError, Evaluator, Exhausted, Fuel, Int, Outcome, Position, Rules, Solver, Value,
 };
 
-use crate::listing::{Listing, Structure};
+use crate::listing::Listing;
 use crate::solver::Parts;
 
 /// For the small tests of one kind, and for each of the growing ones.
 const CHECKING: Fuel = Fuel::millis(100);
 const MEASURING: Fuel = Fuel::millis(100);
+/// For holding the listed moves against the real ones, from one position.
+const REPLAYING: Fuel = Fuel::millis(3);
 const SMALL_TESTS: usize = 24;
+/// Of so many tests that are only numbers, the largest is measured.
+const DRAWS: usize = 40;
 /// So many positions of a test are held against the kind.
 const POSITIONS: usize = 3;
 /// Compiled code lists moves so many times faster than [`Parts`] does.
@@ -45,7 +50,7 @@ impl Recipe {
 
 fn suits(rules: &Rules, listing: &Listing, budget: &Budget) -> Option<()> {
     let (mut generator, mut passed) = (Generator::new(rules, 0).ok()?, 0);
-    let mut trial = Trial { rules, listing, parts: Parts::new(rules)?, budget, left: 0 };
+    let mut trial = Trial { rules, listing, parts: Parts::as_in_programs(rules)?, budget, left: 0 };
     for size in (0..SMALL_TESTS).map(|number| 3 + number / 4) {
         let Some(test) = generator.test(&Scale::new(size, size), budget) else { continue };
         trial.left = POSITIONS;
@@ -73,22 +78,14 @@ impl Trial<'_> {
     fn check(&mut self, position: &Position) -> Result<(), EvalError> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(()) };
         self.left = left;
-        let Listing { structure, numbers, contents, moves, .. } = self.listing;
-        self.parts.require_kind(structure, position, self.budget)?;
-        let mut formulas = vec![numbers, contents, moves];
-        if let Structure::Conflicts { goals, forbidden, .. } = structure {
-            formulas.extend([goals, forbidden]);
+        self.parts.require_kind(&self.listing.structure, position, self.budget)?;
+        let part = self.budget.limited(REPLAYING);
+        match self.listing.agrees(&mut Evaluator::new(self.rules, &part), position) {
+            // Piles may be too high to try each amount.
+            Ok(true) | Err(EvalError::Exhausted(Exhausted::Fuel)) => Ok(self.budget.check()?),
+            Ok(false) | Err(EvalError::Fault(_)) => Err(Exhausted::Steps.into()),
+            Err(other) => Err(other),
         }
-        let (mut evaluator, mut values) =
-            (Evaluator::new(self.rules, self.budget), position.to_vec());
-        for formula in formulas {
-            // The first two give the extra variables that the later ones read.
-            values.push(evaluator.formula(formula, &values).map_err(|error| match error {
-                EvalError::Exhausted(reason) => reason,
-                _ => Exhausted::Steps,
-            })?);
-        }
-        Ok(())
     }
 }
 
@@ -121,7 +118,14 @@ fn seconds(rules: &Rules, budget: &Budget) -> Option<f64> {
     let (mut points, mut size) = (Vec::new(), 4);
     loop {
         let (part, scale) = (budget.limited(MEASURING), Scale::new(size, size as usize));
-        let Some(test) = generator.test(&Scale { full: true, ..scale }, &part) else { break };
+        // Lists come at their full length, but numbers anywhere up to the size.
+        let draws = 0..if has_lists { 1 } else { DRAWS };
+        let tests = draws.filter_map(|_| generator.test(&Scale { full: true, ..scale }, &part));
+        let product = |test: &Vec<Value>| {
+            let numbers = test.iter().filter_map(Value::as_i64);
+            numbers.fold(1, |all: u64, own| all.saturating_mul(own.unsigned_abs().max(1)))
+        };
+        let Some(test) = tests.max_by_key(product) else { break };
         let part = budget.limited(MEASURING);
         let result = answer(rules, &test, &part);
         match result {
@@ -142,5 +146,5 @@ fn seconds(rules: &Rules, budget: &Budget) -> Option<f64> {
 }
 
 fn answer(rules: &Rules, test: &[Value], budget: &Budget) -> Result<(), EvalError> {
-    Parts::new(rules).ok_or(Exhausted::Steps)?.printed(test, budget).map(drop)
+    Parts::as_in_programs(rules).ok_or(Exhausted::Steps)?.printed(test, budget).map(drop)
 }

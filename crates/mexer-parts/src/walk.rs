@@ -75,7 +75,7 @@ fn explore(
     let (mut closed, mut from) = (Vec::new(), 0);
     while from < places.len() {
         let mut moves = Vec::new();
-        grounder.moves(&places[from], |own| {
+        grounder.moves(&places[from], &mut 0, |own| {
             require(own.amount.is_none() && own.guard.cells().len() <= 1).map(|()| moves.push(own))
         })?;
         require(!grounder.layout().is_listed)?;

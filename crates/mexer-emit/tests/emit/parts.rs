@@ -301,6 +301,31 @@ print grundy()"#;
 }
 
 #[test]
+#[ignore = "needs python3"]
+fn a_program_fails_where_the_rules_do() {
+    let faults = [
+        r#"s[i] == "." and s[i..i + 1 + k] != "XXXXX": s[i] = "X""#,
+        r#"s[..i + 1][i + k * (len(s) - 1 - i)] == ".": s[i] = "X""#,
+        r#"[s[i], "."][2 * k] == ".": s[i] = "X""#,
+        r#"true let rest = s[i..len(s) + k] if s[i] == ".": s[i] = "X""#,
+        r#"s[i] == "." for (u, v) in [[i, i] + [0] * k]: s[u] = "X""#,
+    ];
+    for fault in faults {
+        let text = format!(
+            "param k\nposition s: text(\".X\")\nmove for i in 0..len(s) if {fault}\ninput k, s"
+        );
+        let rules = Rules::parse(&text).unwrap();
+        let inputs = ["0 ...".to_owned(), "1 ...".to_owned()];
+        let expected = inputs.each_ref().map(|own| judge(&rules, own, &Budget::unlimited()).ok());
+        let listing = Listing::candidates(&rules).last().expect(fault);
+        let method = Method::Parts(Recipe { listing, seconds: 0.0 }.into());
+        let program = Program::build(&source(&rules, &method, Language::Python), Language::Python);
+        assert!(expected[0].is_some() && expected[1].is_none(), "{fault}");
+        assert_eq!(program.outputs(&inputs), expected, "{fault}");
+    }
+}
+
+#[test]
 fn only_rules_whose_tests_are_of_one_kind_get_a_program() {
     let fits = |moves: &str, limit: u32| {
         let input = format!("input n, a[n] where 1 <= n <= {limit} and max(a) <= 100");

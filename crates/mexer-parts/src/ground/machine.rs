@@ -157,6 +157,16 @@ impl<'a> Machine<'a> {
                 }
                 Partial::call(*builtin, &args, &expr.ty)
             }
+            // Its definition would copy each letter many times.
+            (ExprKind::Call(name, helper, _), [Partial::List(texts)])
+                if &**name == "join" && self.rules.helpers[*helper].is_prelude() =>
+            {
+                let size = args[0].size();
+                self.meter.spend(ITEM.times(size))?;
+                require(size <= LONGEST_LIST)?;
+                let letters = texts.iter().map(Partial::letters).collect::<Option<Vec<_>>>();
+                Ok(Partial::Text(letters.ok_or(Stop::Unsuited)?.concat().into()))
+            }
             (ExprKind::Call(_, helper, _), _) => self.call(*helper, args),
             _ => Err(Stop::Unsuited),
         }

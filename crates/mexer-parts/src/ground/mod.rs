@@ -5,7 +5,9 @@ mod layout;
 mod machine;
 mod partial;
 
-use mexer_lang::{Assignment, Budget, CompareOp, Effect, Expr, Fuel, Kind, Rules, Slot, Value};
+use mexer_lang::{
+    Assignment, Budget, CompareOp, Effect, Expr, ExprKind, Fuel, Kind, Rules, Slot, Value,
+};
 use rustc_hash::FxHashMap;
 
 use crate::stop::{Result, Stop, require};
@@ -18,6 +20,8 @@ use partial::Partial;
 const MOVE: Fuel = Fuel(400);
 /// What a node of a term takes.
 const NODE_BYTES: usize = 64;
+/// Sets that still gain members after this many listings of the moves may never stop.
+const MOST_ROUNDS: usize = 3;
 
 /// One choice of the `for` variables of a `move`.
 #[derive(Debug)]
@@ -47,6 +51,48 @@ impl Move {
     pub fn size(&self) -> usize {
         self.guard.size() + self.writes.iter().map(|own| own.1.size()).sum::<usize>()
     }
+
+    fn bytes(&self) -> usize {
+        size_of::<Self>() + NODE_BYTES * self.size()
+    }
+}
+
+/// The moves from one place, as far as they are listed.
+#[derive(Default)]
+pub struct Listed {
+    pub moves: Vec<Move>,
+    /// How many choices of the clauses have been gone through.
+    choices: usize,
+}
+
+/// Lists all moves from each of the places, and returns where some ending matches. A few of the moves
+/// are held against `is_of_use` as they come. If the budget ends, a later call goes on from there.
+pub fn list_moves(
+    rules: &Rules,
+    layout: &mut Layout,
+    places: &mut [(&[Value], &mut Listed)],
+    is_of_use: impl Fn(&Move) -> bool,
+    budget: &Budget,
+) -> Result<Term> {
+    for _ in 0..MOST_ROUNDS {
+        // A loop through a set must see all that any move can add to it.
+        if layout.is_listed {
+            places.iter_mut().for_each(|own| *own.1 = Listed::default());
+        }
+        let count = layout.count();
+        let mut grounder = Grounder::new(rules, layout, budget)?;
+        for (place, Listed { moves, choices }) in places.iter_mut() {
+            grounder.bytes += moves.iter().map(Move::bytes).sum::<usize>();
+            grounder.moves(place, choices, |own| {
+                require(!moves.len().is_power_of_two() || is_of_use(&own)).map(|()| moves.push(own))
+            })?;
+        }
+        let ending = grounder.ending()?;
+        if !grounder.layout().is_listed || grounder.layout().count() == count {
+            return Ok(ending);
+        }
+    }
+    Err(Stop::Unsuited)
 }
 
 pub struct Grounder<'a> {
@@ -89,10 +135,12 @@ impl<'a> Grounder<'a> {
         self.machine.layout
     }
 
-    /// Visits the moves from a place that some contents of the cells may allow.
+    /// Visits the moves from a place that some contents of the cells may allow. It passes over the
+    /// choices that are `done`, and counts on.
     pub fn moves(
         &mut self,
         place: &[Value],
+        done: &mut usize,
         mut visit: impl FnMut(Move) -> Result<()>,
     ) -> Result<()> {
         let Self { rules, machine, places, on_place, on_cell, bytes } = self;
@@ -102,10 +150,15 @@ impl<'a> Grounder<'a> {
             }
         };
         stand(machine, place);
+        let mut choices = 0;
         for (number, rule) in rules.moves.iter().enumerate() {
             let chosen = rule.chosen();
             let Effect::Assign(assignments) = &rule.effect else { return Err(Stop::Unsuited) };
             machine.for_each(&rule.clauses, true, &mut |machine| {
+                choices += 1;
+                if choices <= *done {
+                    return Ok(());
+                }
                 let mut change = Change {
                     conditions: machine.guards.clone(),
                     writes: Vec::new(),
@@ -132,12 +185,13 @@ impl<'a> Grounder<'a> {
                 let amount = amount(machine, number, &chosen)?;
                 let found = Move { guard, amount, writes, place: next };
                 machine.meter.spend(MOVE + ITEM.times(found.size()))?;
-                if found.guard == Term::FALSE {
-                    return Ok(());
+                if found.guard != Term::FALSE {
+                    *bytes += found.bytes();
+                    machine.meter.budget.check_memory(*bytes)?;
+                    visit(found)?;
                 }
-                *bytes += size_of::<Move>() + NODE_BYTES * found.size();
-                machine.meter.budget.check_memory(*bytes)?;
-                visit(found)
+                *done = choices;
+                Ok(())
             })?;
         }
         Ok(())
@@ -154,6 +208,27 @@ fn amount(machine: &Machine, number: usize, chosen: &[usize]) -> Result<Option<A
     };
     let name = [Ok(Some(Value::int(number)))].into_iter().chain(chosen.iter().map(choice));
     Ok(Some(Amount { ends, turn: machine.amounts, name: name.collect::<Result<_>>()? }))
+}
+
+/// The ends and the pieces in between, if `value` is `whole[..from] + ... + whole[to..]`.
+fn spliced<'e>(value: &'e Expr, whole: &Expr) -> Option<([&'e Expr; 2], Vec<&'e Expr>)> {
+    let [first, middle @ .., last] = &pieces(value)[..] else { return None };
+    match (&first.kind, &last.kind) {
+        (ExprKind::Slice(a, None, Some(from)), ExprKind::Slice(b, Some(to), None))
+            if **a == *whole && **b == *whole && !middle.is_empty() =>
+        {
+            Some(([from, to], middle.to_vec()))
+        }
+        _ => None,
+    }
+}
+
+/// What it joins.
+pub fn pieces(expr: &Expr) -> Vec<&Expr> {
+    match &expr.kind {
+        ExprKind::Concat(a, b) => [pieces(a), pieces(b)].concat(),
+        _ => vec![expr],
+    }
 }
 
 /// The effect of a move, and the conditions under which its values are of their variables' kinds.
@@ -183,7 +258,20 @@ impl Change {
             // To assign a place twice is an error.
             require(!targets.iter().any(|other| other.iter().zip(&target).all(|(a, b)| a == b)))?;
             targets.push(target);
-            let (new, kind) = (machine.value(value)?, &rules.variables[*variable].kind);
+            let kind = &rules.variables[*variable].kind;
+            let whole = path.iter().fold(Expr::global(rules, *variable), Expr::index);
+            let new = match spliced(value, &whole) {
+                // What stays where it is need not be copied, so a move costs only what it changes.
+                Some((ends, middle)) => {
+                    let [from, to] = ends.map(|end| machine.value(end)?.place());
+                    old = old.slice(from?, to?)?;
+                    let first = machine.value(middle[0])?;
+                    middle[1..]
+                        .iter()
+                        .try_fold(first, |all, own| all.concat(&machine.value(own)?))?
+                }
+                None => machine.value(value)?,
+            };
             let mut admit =
                 |value: &Value| self.conditions.push(Term::Const(kind.admits(value).into()));
             match (places.iter().position(|own| own == variable), &old, new) {

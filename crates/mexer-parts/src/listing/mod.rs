@@ -10,6 +10,7 @@ mod moves;
 mod names;
 mod open;
 mod piles;
+mod replay;
 
 use mexer_lang::{Builtin, Expr, Formula, Kind, Rules, Scope, Slot, Type, Value, Variable};
 

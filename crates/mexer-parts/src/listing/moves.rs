@@ -8,6 +8,7 @@ use mexer_lang::{
 use super::guards::{Case, Tests, product};
 use super::names::{demand, has, joined, len, listed, nothing, provided, replaced, same};
 use super::open::{Marks, Opener, as_cell, is_fixed, is_scalar, is_set};
+use crate::ground::pieces;
 
 /// A new content for a cell, in each round of some fixed clauses.
 pub struct Write {
@@ -37,13 +38,6 @@ pub struct Opened {
     pub locals: Vec<Expr>,
     /// The least and the greatest amount.
     pub ends: Option<[Expr; 2]>,
-}
-
-fn pieces(expr: &Expr) -> Vec<&Expr> {
-    match &expr.kind {
-        ExprKind::Concat(a, b) => [pieces(a), pieces(b)].concat(),
-        _ => vec![expr],
-    }
 }
 
 impl Opener<'_> {

@@ -164,8 +164,21 @@ impl<'a> Opener<'a> {
                 variable
             };
             let value = match domain {
-                Domain::Part { of, index, .. } => self.element(&of, index.into())?,
-                Domain::Let(value) if !is_known || value.ty == Type::Text => value,
+                Domain::Part { of, index, count } => {
+                    if index == 0 {
+                        let fits = self.length(&of)?.equals(count);
+                        keep(self, Type::Int, Domain::Let(provided(fits, 0.into())));
+                    }
+                    self.element(&of, index.into())?
+                }
+                Domain::Let(value) if !is_known || value.ty == Type::Text => {
+                    // A slice fails where it is made, even if nothing comes to read it.
+                    if let ExprKind::Slice(..) = value.kind {
+                        let length = self.length(&value)?;
+                        keep(self, Type::Int, Domain::Let(length));
+                    }
+                    value
+                }
                 Domain::Let(ref value) => keep(self, value.ty.clone(), domain),
                 Domain::Range { .. } if is_known => keep(self, Type::Int, domain),
                 Domain::Range { from, to, inclusive } => {
@@ -190,11 +203,14 @@ impl<'a> Opener<'a> {
     /// A node with opened operands, of which some read cells.
     fn resolved(&mut self, node: Expr) -> Option<Expr> {
         Some(match &node.kind {
-            ExprKind::Index(of, index) => self.element(of, (**index).clone())?,
+            ExprKind::Index(of, index) => self.checked_element(of, (**index).clone())?,
+            ExprKind::Slice(of, from, to) => {
+                self.checked_slice(of, from.as_deref().cloned(), to.as_deref().cloned())?
+            }
             ExprKind::Builtin(Builtin::Len, args) => self.length(&args[0]).unwrap_or(node),
             ExprKind::Builtin(Builtin::Last, args) => {
                 let last = self.length(&args[0])? - 1;
-                self.element(&args[0], last)?
+                self.checked_element(&args[0], last)?
             }
             ExprKind::Compare(first, links) => {
                 let lefts = [&**first].into_iter().chain(links.iter().map(|link| &link.1));
@@ -216,6 +232,26 @@ impl<'a> Opener<'a> {
                 self.open(&helper.body, &mut args.clone())?
             }
             _ => node,
+        })
+    }
+
+    /// An index that the rules give, which may be out of range. [`element`](Self::element) would
+    /// then read on past the end of a slice or a piece.
+    fn checked_element(&mut self, of: &Expr, index: Expr) -> Option<Expr> {
+        if is_scalar(of) || is_fixed(of) || as_cells(of).is_some() {
+            return self.element(of, index);
+        }
+        let last = self.length(of)? - 1;
+        self.element(of, provided(ascend([0.into(), index.clone(), last]), index))
+    }
+
+    /// The check is in an end, so that whatever takes the length of the slice makes it.
+    fn checked_slice(&mut self, of: &Expr, from: Option<Expr>, to: Option<Expr>) -> Option<Expr> {
+        let ends = from.iter().chain(&to).cloned();
+        let fits = ascend([0.into()].into_iter().chain(ends).chain([self.length(of)?]));
+        Some(match to {
+            Some(to) => of.clone().slice(from, Some(provided(fits, to))),
+            None => of.clone().slice(from.map(|from| provided(fits, from)), None),
         })
     }
 
@@ -384,6 +420,11 @@ impl<'a> Opener<'a> {
                 let (clauses, element) = self.each(&args[0])?;
                 Some(any((clauses, self.is_positive(&element)?)))
             }
+            ExprKind::Builtin(Builtin::MaxOf, args) => {
+                let has_some = self.length(&args[0])?.compare(CompareOp::Gt, 0);
+                let sum = self.is_positive(&Builtin::Sum.call([args[0].clone()]))?;
+                Some(provided(has_some, true.into()).and(sum))
+            }
             _ => (as_cell(total).is_some() && *self.kind() == Kind::Int)
                 .then(|| total.clone().compare(CompareOp::Gt, 0)),
         }
@@ -397,6 +438,13 @@ impl<'a> Opener<'a> {
         let all = Builtin::All.call([listed(element.equals(&args[1]), clauses)]);
         Some(provided(length.equals(wanted), true.into()).and(all))
     }
+}
+
+/// `a <= b <= c` and so on.
+fn ascend(numbers: impl IntoIterator<Item = Expr>) -> Expr {
+    let numbers = Vec::from_iter(numbers);
+    let links = numbers.windows(2).map(|pair| pair[0].clone().compare(CompareOp::Le, &pair[1]));
+    links.fold(true.into(), Expr::and)
 }
 
 fn rounds(domain: &Domain) -> Option<Expr> {

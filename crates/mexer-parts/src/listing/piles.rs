@@ -9,7 +9,7 @@ use super::open::{Opener, amount, as_cell, as_cells, cells_read, is_fixed};
 
 /// What a move does with a cell. The support code of programs has the same numbers.
 #[derive(Clone, Copy)]
-enum Code {
+pub enum Code {
     /// It must hold a token, or a head.
     Needs,
     Takes,
@@ -212,7 +212,7 @@ impl Opener<'_> {
         // The `where` must allow both sides of every coin.
         let always = |cell: &Expr, test: &Expr| {
             let [head, tail] = on_sides(cell, test);
-            Some(Needs { is_possible: head.and(tail), items: nothing() })
+            Some(Needs { is_possible: head.and(tail).folded(0), items: nothing() })
         };
         for part in self.demands()? {
             let needs = self.needs(&part, true, &Tests { encode: &always, states: None })?;

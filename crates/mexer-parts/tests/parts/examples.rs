@@ -77,3 +77,61 @@ fn rules_that_may_fail_are_declined() {
         assert!(matches!(found, Err(EvalError::Exhausted(Exhausted::Steps))), "{fault}");
     }
 }
+
+#[test]
+fn a_listing_that_runs_out_of_fuel_goes_on_where_it_ended() {
+    let game = rules(
+        "position a: list\nmove for i in 1..len(a), x in 1..=a[i]: a = [if j == i then a[j] - x else if j == i - 1 then a[j] + x else a[j] for j in 0..len(a)]",
+    );
+    let (mut parts, stairs) = (Parts::new(&game).unwrap(), Position(vec![Value::list(0..100)]));
+    let mut attempt =
+        || parts.within(&Budget::unlimited().limited(Fuel::millis(2))).grundy(&stairs);
+    assert!(matches!(attempt(), Err(EvalError::Exhausted(Exhausted::Fuel))));
+    let odd = (1..100).step_by(2).fold(0, |total, own| total ^ own);
+    assert_eq!((0..40).find_map(|_| attempt().ok()), Some(odd.into()));
+}
+
+#[test]
+fn a_row_that_rays_cut_has_the_values_of_the_sum_that_it_is() {
+    // A move clears a stone and the rest of its run to the right, so each run is a Nim heap.
+    let game = rules(
+        r#"position s: text("o.")
+move for i in 0..len(s) if s[i] == "o":
+    s = join([if j >= i and "." not in s[i..j + 1] then "." else s[j] for j in 0..len(s)])"#,
+    );
+    let runs = [17, 9, 30, 4, 12];
+    let row = Position(vec![Value::text(&runs.map(|own| "o".repeat(own)).join("."))]);
+    let value = Parts::new(&game).unwrap().within(&Budget::unlimited()).grundy(&row);
+    assert_eq!(value.unwrap(), runs.iter().fold(0, |total, own| total ^ own).into());
+}
+
+#[test]
+fn stalks_of_two_colours_add_up_as_fractions() {
+    let game = rules(
+        r#"position rows: list(text("AB."))
+move for r in 0..len(rows), i in 0..len(rows[r]) if rows[r][i] == "AB"[turn]:
+    rows[r] = rows[r][..i] + "." * (len(rows[r]) - i)"#,
+    );
+    // 1/2 + 1/4 + ... + 2^-19, and -1: what is missing for 0 is one more stalk of the least.
+    let stalk = |digits: usize| Value::text(&format!("A{}", "B".repeat(digits)));
+    let (mut parts, budget) = (Parts::new(&game).unwrap(), Budget::unlimited());
+    use Outcome::{Lose, Win};
+    for (last, outcomes) in [(20, [Lose, Win]), (19, [Lose, Lose]), (18, [Win, Lose])] {
+        let rows =
+            Value::List((1..20).chain([last]).map(stalk).chain([Value::text("B")]).collect());
+        let at = |turn| Position(vec![rows.clone(), Value::int(turn)]);
+        assert_eq!([0, 1].map(|turn| parts.within(&budget).outcome(&at(turn)).unwrap()), outcomes);
+    }
+}
+
+#[test]
+fn a_board_that_stays_whole_is_given_up() {
+    let game = rules(
+        "position a: list\nmove for i in 0..len(a) if a[i] == 0 and sum(a) % 3 != 2 or a[i] == 0 and i % 2 == 0: a[i] = 1",
+    );
+    let found = Parts::new(&game)
+        .unwrap()
+        .within(&Budget::unlimited().limited(Fuel::millis(1_000)))
+        .outcome(&Position(vec![Value::list([0; 24])]));
+    assert!(matches!(found, Err(EvalError::Exhausted(Exhausted::Steps))));
+}

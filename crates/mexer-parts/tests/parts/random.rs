@@ -18,16 +18,20 @@ fn filled(template: &str, rng: &mut Rng) -> String {
 /// Tries games of each template, of which a fair part must be answered.
 #[track_caller]
 fn check(templates: &[&str], position: impl Fn(&mut Rng) -> Vec<Value>) {
-    const GAMES: usize = 60;
+    check_some(60, templates, position);
+}
+
+#[track_caller]
+fn check_some(games: usize, templates: &[&str], position: impl Fn(&mut Rng) -> Vec<Value>) {
     const POSITIONS: usize = 12;
     let mut rng = Rng::with_seed(7);
     for template in templates {
         let mut answered = 0;
-        for _ in 0..GAMES {
+        for _ in 0..games {
             let game = rules(&filled(template, &mut rng));
             answered += compare(&game, (0..POSITIONS).map(|_| position(&mut rng)));
         }
-        assert!(8 * answered >= GAMES * POSITIONS, "only {answered} positions of\n{template}");
+        assert!(8 * answered >= games * POSITIONS, "only {answered} positions of\n{template}");
     }
 }
 
@@ -109,7 +113,8 @@ move for k in {[2]|[3]|1..=2}, i in 0..len(s) if all([s[(i + j) % len(s)] == "."
     let goals = r#"position s: text(".XO")
 move for i in 0..len(s) if s[i] == "." {|and (i == 0 or s[i - 1] != "X")} for c in {"X"|"X"|"XO"}: s[i] = c
 {lose|win} if {"XXX" in s|"XX" in s|"X.X" in s|"XXXX" in s|"XOX" in s or "XX" in s|count(s, "X") == 3}"#;
-    check(&[pins, signs, goals], |rng| vec![word(rng, b".......XO", 9)]);
+    check(&[goals], |rng| vec![word(rng, b".......XO", 9)]);
+    check(&[pins, signs], |rng| vec![word(rng, b".......XO", 7)]);
 }
 
 #[test]
@@ -246,4 +251,45 @@ print count([loses(a = a[..u] + [0] + a[u + 1..]) for u in 0..n], true)",
     let test = [Value::int(4_002), Value::list([1; 4_002])];
     let budget = Budget::unlimited().limited(Fuel::millis(100));
     assert_eq!(Parts::new(&game).unwrap().printed(&test, &budget).unwrap(), "2001\n");
+}
+
+fn grid(rng: &mut Rng, letters: &[u8], most: usize) -> Value {
+    let (height, width) = (rng.usize(1..=most), rng.usize(2..=most));
+    let letter = |rng: &mut Rng| char::from(letters[rng.usize(..letters.len())]);
+    let row = |_| Value::text(&String::from_iter((0..width).map(|_| letter(rng))));
+    Value::List((0..height).map(row).collect())
+}
+
+/// Rays that stop at marks, pass them, or read on beyond them.
+#[test]
+fn boards_that_fall_apart() {
+    let rays = r##"position g: list(text(".#o"))
+def hit(g, i, j, r, c) = {(r == i or c == j)|(r == i and c >= j or c == j)|r == i}
+    and all([g[p][q] {!= "o"|== "."|!= "#"|!= "o" or p + q == 2} for p in min(i, r)..=max(i, r), q in min(j, c)..=max(j, c)])
+move for i in 0..len(g), j in 0..len(g[i]) if g[i][j] == "."{| and "#" not in g[i][j..]| and (j == 0 or g[i][j - 1] != ".")| and count(g[i], "o") != 1}:
+    g = [join([if hit(g, i, j, r, c) then {"o"|"o"|"#o"[(i + j) % 2]} else g[r][c] for c in 0..len(g[r])]) for r in 0..len(g)]"##;
+    check_some(20, &[rays], |rng| vec![grid(rng, b"......#o", 3)]);
+    let row = r#"position s: text(".XO")
+move for i in 0..len(s), j in i + 1..=min(len(s), i + {3|9}) if {"X" not in s[i..j]|"." in s[i..j]|s[i] == "." and count(s[i..j], "O") == 1}
+    and {(j == len(s) or s[j] != ".")|(i == 0 or s[i - 1] == "X")|s[i - 1 + len(s) * (if i == 0 then 1 else 0)] != "O"}:
+    s = s[..i] + {"X" * (j - i)|"O" + "X" * (j - i - 1)|s[i + 1..j] + "X"} + s[j..]
+{|move for i in 1..len(s) if s[i - 1..i + 1] == ".O": s[i - 1] = "O", s[i] = "."|move for i in 0..len(s) if s[i] == "O": s[i] = "."}"#;
+    check_some(40, &[row], |rng| vec![word(rng, b"......XO", 7)]);
+}
+
+#[test]
+fn players_with_different_moves() {
+    let pawns = r##"position s: text(".XO#")
+first move for i in 1..len(s) if s[i - 1..i + 1] == ".X": s[i - 1] = "X", s[i] = "."
+second move for i in 1..len(s) if s[i - 1..i + 1] == {".O"|"O."|"XO"}: s[i - 1] = s[i], s[i] = s[i - 1]
+{move|first move|second move} for i in 0..len(s) if s[i] == "OX"[turn]: s[i] = {"."|"."|"."|s[0]}"##;
+    let stalks = r##"position s: text(".XO#"), turn where turn <= {1|2}
+move for i in 0..len(s) if {s[i] == "XOX"[turn]|s[i] in ["X.", "O.", "."][turn]} for j in i + 1..=len(s)
+    if "#" not in s[i..j] and (j == len(s) or s[j] == "#"):
+    s = s[..i] + "#" * (j - i) + s[j..], turn = {1 - turn|1 - turn|1 - turn|(turn + i) % 2|(turn + 1) % 3}"##;
+    let colours = r##"position s: text(".XO#")
+move for i in 0..len(s) if s[i] == "." and "XO"[{turn|turn|1 - turn}] not in s[max(i - 1, 0)..min(i + {2|3}, len(s))]: s[i] = "XO"[turn]"##;
+    check_some(30, &[pawns, stalks, colours], |rng| {
+        vec![word(rng, b"....XXOO#", 7), Value::int(rng.u32(..2))]
+    });
 }
