@@ -117,10 +117,11 @@ fn seconds(rules: &Rules, budget: &Budget) -> Option<f64> {
         sizes.map(|own| own.greatest().and_then(Int::to_u64).unwrap_or(USUAL_SIZE)).max()?;
     let (mut points, mut size) = (Vec::new(), 4);
     loop {
-        let (part, scale) = (budget.limited(MEASURING), Scale::new(size, size as usize));
+        let part = budget.limited(MEASURING);
+        let scale = Scale { full: true, ..Scale::new(size, size as usize) };
         // Lists come at their full length, but numbers anywhere up to the size.
         let draws = 0..if has_lists { 1 } else { DRAWS };
-        let tests = draws.filter_map(|_| generator.test(&Scale { full: true, ..scale }, &part));
+        let tests = draws.filter_map(|_| generator.test(&scale, &part));
         let product = |test: &Vec<Value>| {
             let numbers = test.iter().filter_map(Value::as_i64);
             numbers.fold(1, |all: u64, own| all.saturating_mul(own.unsigned_abs().max(1)))

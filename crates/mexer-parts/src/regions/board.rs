@@ -133,8 +133,10 @@ impl Board {
         while !std::mem::replace(&mut is_closed, true) {
             for (player, own, cells, known, action) in &mut all {
                 meter.spend(PAIR.times(1 + cells.len()))?;
-                let states = cells.iter().map(|&cell| self.possible[cell].len()).sum();
-                if std::mem::replace(known, states) != states {
+                // Again at once, so that a heap with too many states is noticed at its first move.
+                while let states = cells.iter().map(|&cell| self.possible[cell].len()).sum()
+                    && std::mem::replace(known, states) != states
+                {
                     (*action, is_closed) = (self.action(*player, own, meter)?, false);
                 }
             }

@@ -21,6 +21,7 @@ use worth::Worth;
 /// This is a last resort, so it must give up soon where it is of no use. The moves must be listed
 /// with this, and the graph found with as much.
 const PREPARING: Fuel = Fuel::millis(1_000);
+const MOST_CELLS: usize = 20_000;
 
 type Moves = Arc<[Move]>;
 
@@ -109,7 +110,7 @@ impl Regions {
         meter: &Meter,
         work: impl FnOnce(&Budget) -> Result<T>,
     ) -> Result<T> {
-        require(self.too_many.is_none_or(|own| cells < own))?;
+        require(cells <= MOST_CELLS && self.too_many.is_none_or(|own| cells < own))?;
         let part = meter.budget.limited(PREPARING);
         match work(&part) {
             Err(Stop::Exhausted(Exhausted::Fuel)) if part.spent() > PREPARING => {

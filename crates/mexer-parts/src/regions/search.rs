@@ -191,8 +191,8 @@ impl Search {
         key.extend([first as u64, (last + 1 - first) as u64]);
         key.extend_from_slice(&seen[first..=last]);
         let mut count = 0;
-        for index in first..=last {
-            for cell in members(index, std::mem::take(&mut seen[index]) & self.has_telling[index]) {
+        for (index, word) in (first..).zip(&mut seen[first..=last]) {
+            for cell in members(index, std::mem::take(word) & self.has_telling[index]) {
                 for &own in &self.telling[cell] {
                     key.extend((count % 8 == 0).then_some(0));
                     let end = key.len() - 1;
