@@ -45,6 +45,10 @@ impl Changes {
         self.0.iter().all(|changes| changes[variable].high <= End::at(0))
     }
 
+    pub fn never_falls(&self, variable: usize) -> bool {
+        self.0.iter().all(|changes| !changes[variable].low.is_negative())
+    }
+
     /// The variables that decide, most significant first, each with whether moves raise it. The
     /// variable `first` must be one that never grows.
     pub fn order(&self, variables: usize, first: Option<usize>) -> Option<Vec<(usize, bool)>> {

@@ -25,8 +25,8 @@ pub use period::Repetition;
 pub use running::Run;
 
 /// These fit in 256 MB.
-const MOST_CELLS: u64 = 20_000_000;
-const MOST_BYTES: u64 = 200_000_000;
+const MOST_CELLS: u64 = 26_000_000;
+const MOST_BYTES: u64 = 210_000_000;
 /// A set of rows is one word of this many bits.
 const MOST_ROWS: u64 = 128;
 /// An array of this many cells is made in no time.
@@ -180,7 +180,8 @@ impl<'a> Plan<'a> {
             one_start,
         );
         let cells = axes.as_ref().map_or(u64::MAX, count_cells);
-        let values = study.values(meaning, cells);
+        let longest = axes.as_ref().map_or(cells, |axes| study.longest_play(axes, &changes));
+        let values = study.values(meaning, longest);
         let draws = meaning == Meaning::Outcome
             && (order.is_none()
                 || rules.endings.iter().any(|ending| ending.outcome == Outcome::Draw));
@@ -287,14 +288,25 @@ fn count_cells<'x>(axes: impl IntoIterator<Item = &'x Axis>) -> u64 {
 }
 
 impl Study<'_, '_> {
-    fn values(&self, meaning: Meaning, positions: u64) -> Interval {
+    /// A bound on the moves of a play that never returns to a position. Until a variable that goes
+    /// only one way changes, the others cannot have the same values twice.
+    fn longest_play(&self, axes: &[Axis], changes: &Changes) -> u64 {
+        let (one_way, others): (Vec<&Axis>, Vec<&Axis>) = axes.iter().partition(|axis| {
+            let own = axis.variable.checked_sub(self.rules.param_count);
+            own.is_none_or(|own| changes.never_grows(own) || changes.never_falls(own))
+        });
+        let steps = one_way.iter().map(|axis| count_cells([*axis]).saturating_sub(1));
+        steps.fold(1, u64::saturating_add).saturating_mul(count_cells(others))
+    }
+
+    fn values(&self, meaning: Meaning, moves: u64) -> Interval {
         let Reach { gains, payoffs, successors, .. } = self.reach;
         match meaning {
             Meaning::Outcome => Interval::up_to(End::at(2)),
             // No mex passes the options that there is memory for.
             Meaning::Grundy => Interval::up_to(End::at(*successors.min(&(LONGEST / 2)))),
             Meaning::Score => {
-                let way = gains.abs().apply(ArithOp::Mul, &Interval::point(positions.min(LONGEST)));
+                let way = gains.abs().apply(ArithOp::Mul, &Interval::point(moves.min(LONGEST)));
                 let most = way.apply(ArithOp::Add, &payoffs.abs()).join(&Interval::point(1));
                 most.join(&most.negated())
             }

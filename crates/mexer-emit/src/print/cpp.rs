@@ -139,6 +139,15 @@ impl Cpp {
     fn number(self, n: &Int) -> Code {
         match n.bits() {
             ..=63 => Code::number(n.to_string()),
+            // C++ has no longer literal, and a search may compare with this one at each move.
+            64..=124 => {
+                let (sign, n) = (if n.is_negative() { "-" } else { "" }, n.abs());
+                let (high, unit) = (n.shift_right(62), Int::ONE.shift_left(62));
+                Code::atom(format!(
+                    "(Int({sign}{high}) * {unit} + {sign}{})",
+                    &n - &(&high * &unit)
+                ))
+            }
             _ => Code::atom(format!("parse_int(\"{n}\")")),
         }
     }
