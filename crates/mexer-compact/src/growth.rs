@@ -3,6 +3,9 @@
 //! At *level* `t`, from 0 to 1, a field whose range has the size `n` gets one of the size `n**t`.
 //! The logarithm of a polynomial cost is then linear in `t`. Levels rise until the limits are
 //! reached, or a search is long enough for the line through the last levels to be trusted.
+//!
+//! No line fits a small board, whose cost leaps with each row. So where a short input comes near
+//! its limits and does not seem to fit, the limits are tried.
 
 use std::fmt;
 
@@ -31,6 +34,9 @@ const MOST_RISE: f64 = 0.2;
 const RETRIES: u32 = 3;
 /// A field with no more values than this adds little by growing.
 const FEW_VALUES: u64 = 100;
+/// The longest list of an input whose limits are tried, and the level that it must have reached.
+const SHORT_LIST: u64 = 64;
+const NEAR_LEVEL: f64 = 0.6;
 /// Stands for a number that the constraints leave open.
 const USUAL_NUMBER: f64 = 1e18;
 /// A search may take a little longer than a judge allows, since it is measured without its cut-offs.
@@ -101,6 +107,10 @@ pub struct Growth<'a> {
     space: Space<'a>,
     /// The rules to search, changed so that no early win cuts a search short.
     thorough: Rules,
+    /// The same as they are.
+    searched: Rules,
+    /// What the levels came to, while the limits are still to be tried.
+    doubted: Option<Progress>,
     asks_outcomes: bool,
     has_cycle: bool,
     level: f64,
@@ -137,6 +147,8 @@ impl<'a> Growth<'a> {
         Some(Self {
             space,
             thorough,
+            searched: searched.clone(),
+            doubted: None,
             asks_outcomes,
             has_cycle,
             level: 0.04,
@@ -149,6 +161,52 @@ impl<'a> Growth<'a> {
 
     /// Measures one more level. After an error, the same level is measured again.
     pub fn step(&mut self, budget: &Budget) -> Result<Progress, Exhausted> {
+        if let Some(doubted) = self.doubted {
+            return Ok(self.at_limits(budget)?.map_or(doubted, Progress::Done));
+        }
+        let progress = self.at_level(budget)?;
+        let is_too_large = matches!(progress, Progress::Done(cost) if !cost.fits());
+        let is_near = self.points.last().is_some_and(|own| (NEAR_LEVEL..1.0).contains(&own.level));
+        if is_too_large && is_near && self.longest_list() <= SHORT_LIST {
+            (self.doubted, self.level) = (Some(progress), 1.0);
+            return Ok(Progress::Open);
+        }
+        Ok(progress)
+    }
+
+    /// The greatest cost of some searches that stop at a winning move, if each ends in half the
+    /// time that is allowed. Blank boards come first, since they have the most moves.
+    fn at_limits(&self, budget: &Budget) -> Result<Option<Estimate>, Exhausted> {
+        let (all, mut cost) = (budget.limited(Fuel::UNLIMITED), None::<Estimate>);
+        for sample in (SAMPLES..SAMPLES + BLANKS).chain(0..SAMPLES) {
+            let test = self.draw(sample, &all.limited(DRAWING));
+            budget.check()?;
+            let Some(test) = test else { continue };
+            let (part, mut solver) =
+                (all.limited(LONG_SEARCH), Solver::like_a_program(&self.searched));
+            if solver.answer(&test, &part).is_err() {
+                return budget.check().map(|()| None);
+            }
+            let own = self.cost(&solver, part.spent());
+            cost = Some(cost.map_or(own, |cost| cost.zip(own, f64::max)));
+            if all.spent() > LONG_SEARCH {
+                break;
+            }
+        }
+        Ok(cost.filter(Estimate::fits))
+    }
+
+    /// The greatest length of a list or a text of the input, at any depth.
+    fn longest_list(&self) -> u64 {
+        let lengths = self.space.bounds.fields.iter().enumerate().flat_map(|(column, field)| {
+            let is_nested = self.space.columns[column].kind == ColumnKind::Nested;
+            let inner = is_nested.then(|| self.space.inner_bounds(column).0);
+            inner.into_iter().flatten().chain([field.length.clone()])
+        });
+        lengths.map(|own| own.high.count()).max().unwrap_or(0)
+    }
+
+    fn at_level(&mut self, budget: &Budget) -> Result<Progress, Exhausted> {
         let (mut cost, mut longest) =
             (self.points.last().map(|point| point.cost).unwrap_or_default(), None);
         let (samples, fuel) =
@@ -309,9 +367,12 @@ impl<'a> Growth<'a> {
                 2 | 3 => is_number && (column as u64 + sample).is_multiple_of(2),
                 _ => false,
             };
-            field.value = narrowed(&field.value, |size| {
-                size.powf(self.level).min(if is_small { 2.0 } else { size })
-            });
+            // The rows of a list of lists are drawn by the constraints and the scale alone.
+            if self.space.columns[column].kind != ColumnKind::Nested {
+                field.value = narrowed(&field.value, |size| {
+                    size.powf(self.level).min(if is_small { 2.0 } else { size })
+                });
+            }
             field.length = narrowed(&field.length, |size| size.powf(self.level));
         }
         generator
@@ -319,12 +380,20 @@ impl<'a> Growth<'a> {
 
     /// For the lists inside lists, which have no bounds of their own.
     fn scale(&self, sample: u64) -> Scale {
-        let fields = self.space.bounds.fields.iter();
-        let longest = fields.map(|field| field.length.high.count()).fold(1_000, u64::max) as f64;
+        let (fields, mut columns) = (self.space.bounds.fields.iter(), self.space.columns.iter());
+        let has_rows = columns.any(|own| own.kind == ColumnKind::Nested);
+        let longest = match self.longest_list() {
+            longest @ ..=SHORT_LIST if has_rows => longest as f64,
+            _ => fields.clone().map(|field| field.length.high.count()).fold(1_000, u64::max) as f64,
+        };
+        let size =
+            |high: End| if high.finite().is_some() { high.count() as f64 } else { USUAL_NUMBER };
+        let largest = fields.map(|field| size(field.value.magnitude())).fold(1.0, f64::max);
+        let largest = if has_rows { largest } else { USUAL_NUMBER };
         let value = if self.level == 1.0 {
             Scale::limits().value
         } else {
-            number(USUAL_NUMBER.powf(self.level))
+            number(largest.powf(self.level))
         };
         Scale { full: sample < 4, ..Scale::new(value, longest.powf(self.level).ceil() as usize) }
     }

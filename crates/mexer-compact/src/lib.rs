@@ -32,6 +32,7 @@ mod defined;
 mod draft;
 mod limits;
 mod lookahead;
+mod loops;
 mod searches;
 
 mod absorbed;
@@ -40,7 +41,9 @@ mod constants;
 mod elements;
 mod encoding;
 mod forced;
+mod fusion;
 mod growth;
+mod history;
 mod joins;
 mod liveness;
 mod lookups;
@@ -91,7 +94,13 @@ pub fn compact(original: &Rules) -> Option<Compact> {
         .then_some(())?;
     let (mut rules, mut notes) = (original.for_rewriting(), Vec::new());
     // These come first, since they must see each move's loop over the elements as it was written.
-    for pass in [totals::as_gains, elements::as_sum, absorbed::as_count, classes::as_counts] {
+    for pass in [
+        history::as_summaries,
+        totals::as_gains,
+        elements::as_sum,
+        absorbed::as_count,
+        classes::as_counts,
+    ] {
         if let Some((next, note)) = pass(constants::as_params(&rules).as_ref().unwrap_or(&rules)) {
             rules = next;
             notes.push(note);
@@ -102,15 +111,19 @@ pub fn compact(original: &Rules) -> Option<Compact> {
         notes.push(note);
     }
     let mut passes: Vec<Pass> = vec![
+        history::as_summaries,
         walks::by_last_vertex,
         encoding::suffix,
         encoding::spelling,
         encoding::slice,
+        encoding::window,
         encoding::subset,
         encoding::set,
         encoding::board,
         encoding::head,
         encoding::bags,
+        encoding::fields,
+        fusion::without_tuples,
         encoding::residues,
         totals::as_gains,
         liveness::forgotten,
@@ -128,7 +141,7 @@ pub fn compact(original: &Rules) -> Option<Compact> {
     passes.extend([lookups::by_binary_search as Pass, constants::precomputed]);
     if !pattern::shows_choices(original) {
         // It comes last, since it needs each gain as a difference of running totals.
-        passes.push(rays::by_single_steps);
+        passes.push(rays::in_stages);
     }
     for _ in 0..MOST_PASSES {
         rules = constants::as_params(&rules).unwrap_or(rules);

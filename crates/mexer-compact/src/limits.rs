@@ -1,15 +1,19 @@
 //! How large the values of a game get within its constraints. This only chooses among rewritings.
 
 use mexer_analysis::{Analysis, Env, Facts, Fields, Interval, Range, Reach};
-use mexer_lang::{Expr, Rules};
+use mexer_lang::{Expr, Rules, Start};
 
 /// The bits of a number that stands for a list, so that it is one word in every program.
 pub const WORD_BITS: u64 = 60;
 
-/// The ranges of all variables at the start. `None` without an `input` line.
+/// The ranges of all variables at the start, or where only queries give one, in those. `None` without an `input` line.
 fn start(rules: &Rules, facts: &mut Facts) -> Option<Env> {
     let input = rules.input.as_ref().ok()?;
-    Some(Fields::stated(rules, input).start(rules, input, facts).0)
+    let fields = Fields::stated(rules, input);
+    Some(match input.start {
+        Start::Missing(_) => fields.wanted(rules, input, facts).0,
+        _ => fields.start(rules, input, facts).0,
+    })
 }
 
 /// The range of a variable at the start.

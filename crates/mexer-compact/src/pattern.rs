@@ -2,7 +2,7 @@
 
 use mexer_lang::{
     Builtin, Clause, CompareOp, Domain, Effect, Expr, ExprKind, Helper, MoveRule, Query, Rules,
-    Slot,
+    Slot, Type, Value,
 };
 
 /// Whether `print` calls `best()`, which shows which moves there are, in which order and by which choices.
@@ -25,6 +25,13 @@ pub fn call_of(builtin: Builtin, expr: &Expr) -> Option<&[Expr]> {
         ExprKind::Builtin(own, args) if *own == builtin => Some(args),
         _ => None,
     }
+}
+
+/// The same for a function that the language defines in itself.
+pub fn prelude_call<'e>(rules: &Rules, name: &str, expr: &'e Expr) -> Option<&'e [Expr]> {
+    let ExprKind::Call(_, index, args) = &expr.kind else { return None };
+    let helper = &rules.helpers[*index];
+    (helper.is_prelude() && *helper.name == *name).then_some(args)
 }
 
 /// A call of the same helper with other arguments.
@@ -53,6 +60,14 @@ pub fn written_length(expr: &Expr) -> Option<usize> {
     }
 }
 
+/// The operands of its outermost `+`s of lists or texts, or itself.
+pub fn pieces(value: &Expr) -> Vec<&Expr> {
+    match &value.kind {
+        ExprKind::Concat(a, b) => [pieces(a), pieces(b)].concat(),
+        _ => vec![value],
+    }
+}
+
 pub fn len(of: &Expr) -> Expr {
     Builtin::Len.call([of.clone()])
 }
@@ -70,6 +85,15 @@ pub fn between(from: impl Into<Expr>, value: &Expr, to: &Expr) -> Expr {
 /// An integer that cannot be evaluated.
 pub fn failure() -> Expr {
     Expr::list([0]).index(1)
+}
+
+/// 0, or an empty list or text.
+pub fn blank(ty: Type) -> Expr {
+    match ty {
+        Type::Int => 0.into(),
+        Type::Text => Expr::constant(Value::Text("".chars().collect())),
+        ty => Expr::new(ExprKind::List(Vec::new()), ty),
+    }
 }
 
 pub fn all_of(conditions: impl IntoIterator<Item = Expr>) -> Option<Expr> {

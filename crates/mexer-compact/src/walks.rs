@@ -14,6 +14,17 @@ use crate::pattern::{call_of, comparison, global, is_local, len, written_length}
 /// `previous` before the first move; and after one that left a vertex without a mark.
 const AT_START: i64 = -1;
 const UNMARKED: i64 = -2;
+/// `previous` where no vertex has a mark, though moves mark the one that they come to.
+const BLANK: i64 = -3;
+
+/// What the memory may hold at the start.
+#[derive(Clone, Copy, PartialEq)]
+enum Marks {
+    /// Just what a move leaves behind. All such starts share a table.
+    AsInPlay,
+    None,
+    Any,
+}
 
 struct Walk {
     tree: Expr,
@@ -38,14 +49,14 @@ pub fn by_last_vertex(rules: &Rules) -> Option<(Rules, String)> {
     let tokens = || own().filter(|&own| rules.variables[own].kind == Kind::Int);
     own().filter(is_flat).find_map(|memory| {
         let plain = inline_readers(rules, &[memory]);
-        let rule = plain.moves.iter().find(|rule| rule.effect.changes(memory))?;
         tokens().find_map(|token| {
             let [tree, token, memory] = [tree, token, memory].map(|own| Expr::global(rules, own));
             let note = format!("of `{memory}`, only the vertex that `{token}` came from is kept");
             let marking = Marking { mark: None, is_on_arrival: false };
             let mut walk = Walk { tree, token, memory, marking };
-            walk.marking = walk.marking_of(rule)?;
-            Some((walk.rewritten(&plain, false).or_else(|| walk.rewritten(&plain, true))?, note))
+            walk.marking = plain.moves.iter().find_map(|rule| walk.marking_of(rule))?;
+            let mut marks = [Marks::AsInPlay, Marks::None, Marks::Any].into_iter();
+            Some((marks.find_map(|marks| walk.rewritten(&plain, marks))?, note))
         })
     })
 }
@@ -93,8 +104,18 @@ impl Walk {
             .then_some(Marking { mark, is_on_arrival })
     }
 
-    /// Without `keeps_start`, it serves only starts with no marks elsewhere, which then share a table.
-    fn rewritten(&self, rules: &Rules, keeps_start: bool) -> Option<Rules> {
+    /// Whether the move puts the token on some vertex, which is then all that the memory holds.
+    fn begins_anew(&self, rule: &MoveRule) -> bool {
+        let sets = assignments(rule).unwrap_or_default();
+        let value =
+            |of| sets.iter().find(|set| Some(set.variable) == global(of) && set.path.is_empty());
+        let both = value(&self.token).zip(value(&self.memory));
+        self.marking.is_on_arrival
+            && both.is_some_and(|(token, memory)| memory.value == Expr::list([&token.value]))
+    }
+
+    fn rewritten(&self, rules: &Rules, marks: Marks) -> Option<Rules> {
+        let keeps_start = marks == Marks::Any;
         let (memory, token, mark) =
             (global(&self.memory)?, global(&self.token)?, &self.marking.mark);
         (mark.is_none() || keeps_start && !rules.variables[memory].kind.sorts()).then_some(())?;
@@ -103,7 +124,9 @@ impl Walk {
         let start = keeps_start.then(|| draft.add_param_for(memory));
         let previous = draft.add_variable("previous", Kind::Signed);
         let mut left = self.token.clone();
-        if let Some(start) = &start {
+        if marks == Marks::None {
+            left = previous.clone().equals(BLANK).choose(UNMARKED, left);
+        } else if let Some(start) = &start {
             let is_blank = match mark {
                 Some(mark) => start.clone().index(&self.token).compare(CompareOp::Ne, mark),
                 None => self.token.clone().compare(CompareOp::NotIn, start),
@@ -120,7 +143,8 @@ impl Walk {
         endings.chain(&mut new.payoff).for_each(|own| reader.read(own, &[]));
         for rule in &mut new.moves {
             let is_step = rule.effect.changes(memory) || rule.effect.changes(token);
-            (!is_step || self.marking_of(rule)? == self.marking).then_some(())?;
+            let is_new = !keeps_start && self.begins_anew(rule);
+            (!is_step || is_new || self.marking_of(rule)? == self.marking).then_some(())?;
             let locals = reader.read_clauses(&mut rule.clauses, &[]);
             let Effect::Assign(sets) = &mut rule.effect else { return None };
             sets.retain(|set| set.variable != memory);
@@ -130,20 +154,24 @@ impl Walk {
             sets.extend(is_step.then(|| Assignment {
                 variable,
                 path: Vec::new(),
-                value: left.clone(),
+                value: if is_new { AT_START.into() } else { left.clone() },
             }));
         }
-        draft.finish(&|values| self.at_start(values, keeps_start))
+        draft.finish(&|values| self.at_start(values, marks))
     }
 
-    fn at_start(&self, values: &Values, keeps_start: bool) -> Option<Vec<Expr>> {
+    fn at_start(&self, values: &Values, marks: Marks) -> Option<Vec<Expr>> {
         let (memory, token) =
             (values.unsorted(global(&self.memory)?)?, values.unsorted(global(&self.token)?)?);
-        if keeps_start {
-            return Some(vec![memory, AT_START.into()]);
+        let is_blank = written_length(&memory) == Some(0);
+        match marks {
+            Marks::AsInPlay => {
+                let fits = is_blank && !self.marking.is_on_arrival || memory == Expr::list([token]);
+                fits.then(|| vec![AT_START.into()])
+            }
+            Marks::None => (is_blank && self.marking.is_on_arrival).then(|| vec![BLANK.into()]),
+            Marks::Any => Some(vec![memory, AT_START.into()]),
         }
-        let is_blank = written_length(&memory) == Some(0) && !self.marking.is_on_arrival;
-        (is_blank || memory == Expr::list([token])).then(|| vec![AT_START.into()])
     }
 }
 

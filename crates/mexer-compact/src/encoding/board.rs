@@ -1,30 +1,35 @@
-//! A short row or a small grid, whose moves set single cells to a few values, is one number with a
+//! A short row or a small grid, whose moves set its cells to a few values, is one number with a
 //! few bits for each cell. Where its shape varies, its start stays as a param for that.
 
 use mexer_lang::{
-    Assignment, Builtin, Clause, CompareOp, Effect, Expr, ExprKind, Helper, Int, Kind, Rules, Type,
-    Value,
+    Assignment, Builtin, Clause, CompareOp, Domain, Effect, Expr, ExprKind, Helper, Int, Kind,
+    Rules, Type, Value,
 };
 
 use super::apply::{Encoding, apply, inline_readers, sequences};
 use super::letters::Joiner;
 use crate::draft::Draft;
-use crate::limits::{WORD_BITS, at_start};
+use crate::limits::{WORD_BITS, at_start, in_play};
 use crate::linear::Linear;
-use crate::pattern::{all_of, between, comparison, failure, global, len, play_mut, range};
+use crate::loops::by_indices;
+use crate::pattern::{
+    all_of, between, comparison, failure, global, len, pieces, play_mut, prelude_call, range,
+    reads_only_params,
+};
 use crate::scope::Scope;
 
 /// The most bits of a cell that holds a number.
 const MOST_BITS: u64 = 12;
 const LARGEST_INLINED: usize = 20;
 
-struct Board {
+struct Board<'a> {
     variable: usize,
     code: Expr,
     shape: Shape,
     /// The call of a helper that gives the shift of a cell, and fails if there is no such cell.
     place: Expr,
     text: Joiner,
+    rules: &'a Rules,
 }
 
 struct Shape {
@@ -35,6 +40,8 @@ struct Shape {
     alphabet: Option<Vec<char>>,
     /// The length of the board and that of its rows, where it is the same in every test.
     lengths: [Option<Int>; 2],
+    /// Whether analysis finds that no cell outgrows its bits. A move fails if one does.
+    is_bounded: bool,
     /// Gives the other lengths.
     start: Option<Expr>,
 }
@@ -50,7 +57,7 @@ pub fn board(rules: &Rules) -> Option<(Rules, String)> {
             row => (*row == Kind::list()).then_some(None)?,
         };
         let sets_cells = |set: &Assignment| {
-            set.variable != variable || set.path.len() == 1 + usize::from(is_grid)
+            set.variable != variable || [0, 1 + usize::from(is_grid)].contains(&set.path.len())
         };
         rules
             .moves
@@ -66,7 +73,10 @@ pub fn board(rules: &Rules) -> Option<(Rules, String)> {
         let mut sizes =
             (least_bits..=MOST_BITS).filter(|bits| cells.saturating_mul(*bits) <= WORD_BITS);
         let lengths = [start.length(), start.item().length()].map(|own| own.single().cloned());
+        sizes.clone().next()?;
+        let highest = in_play(rules, variable)?.numbers().high.count();
         let shape = |bits| Shape {
+            is_bounded: highest < 1_u64 << bits,
             width,
             bits,
             alphabet: alphabet.clone(),
@@ -78,7 +88,7 @@ pub fn board(rules: &Rules) -> Option<(Rules, String)> {
 }
 
 fn encoded(rules: &Rules, variable: usize, mut shape: Shape) -> Option<(Rules, String)> {
-    let mut draft = Draft::new(&inline_readers(rules, &[variable]));
+    let mut draft = Draft::new(&cell_by_cell(rules, variable));
     for (expr, depth) in play_mut(&mut draft.rules) {
         // A helper may be what picks the letter.
         *expr = expr.inlined(depth, &rules.helpers, LARGEST_INLINED);
@@ -94,7 +104,7 @@ fn encoded(rules: &Rules, variable: usize, mut shape: Shape) -> Option<(Rules, S
     let body = shape.holds(&path).choose(shape.shift(&path), failure());
     let place = draft.add_helper(Helper::new("place", &args, body), path);
     let board =
-        Board { variable, code, shape, place, text: Joiner::new(&mut draft.rules.helpers)? };
+        Board { variable, code, shape, place, text: Joiner::new(&mut draft.rules.helpers)?, rules };
     apply(&mut draft, &[variable], &board)?;
     let rules = draft.finish(&|values| {
         let start = values.unchanged(variable)?;
@@ -102,6 +112,50 @@ fn encoded(rules: &Rules, variable: usize, mut shape: Shape) -> Option<(Rules, S
         Some((!is_constant).then_some(start).into_iter().chain([code]).collect())
     })?;
     Some((rules, note))
+}
+
+/// The rules with loops over the indices of the board, and not over its cells; and with
+/// `s[i] = "x"` for `s = s[..i] + "x" + s[i + 1..]`.
+fn cell_by_cell(rules: &Rules, variable: usize) -> Rules {
+    let (mut new, board) = (inline_readers(rules, &[variable]), Expr::global(rules, variable));
+    by_indices(&mut new, false, &|list| match &list.kind {
+        ExprKind::Index(of, _) => **of == board,
+        _ => *list == board,
+    });
+    let is_flat = board.ty == Type::Text || board.ty == Type::list(Type::Int);
+    let spliced = |value: &Expr| {
+        let [before, middle @ .., after] = &pieces(value)[..] else { return None };
+        let ExprKind::Slice(_, None, Some(place)) = &before.kind else { return None };
+        let ExprKind::Slice(_, Some(end), None) = &after.kind else { return None };
+        let each = |piece: &&Expr| match &piece.kind {
+            ExprKind::List(items) => Some(items.clone()),
+            ExprKind::Const(Value::Text(all)) => {
+                Some(all.iter().map(|own| text(&[*own])).collect())
+            }
+            _ => None,
+        };
+        let cells: Vec<Expr> = middle.iter().map(each).collect::<Option<Vec<_>>>()?.concat();
+        let is_as_long =
+            (Linear::of(end) - Linear::of(place)).as_constant() == Some(cells.len() as i128);
+        let is_own = [before, after].iter().all(|own| *own.children()[0] == board);
+        let set = |(i, value)| Assignment {
+            variable,
+            path: vec![if i == 0 { (**place).clone() } else { &**place + i }],
+            value,
+        };
+        (is_as_long && is_own && !cells.is_empty())
+            .then(|| cells.into_iter().enumerate().map(set).collect())
+    };
+    for rule in &mut new.moves {
+        if let Effect::Assign(sets) = &mut rule.effect {
+            let apart = |set: Assignment| {
+                let is_whole = set.variable == variable && set.path.is_empty();
+                spliced(&set.value).filter(|_| is_whole && is_flat).unwrap_or(vec![set])
+            };
+            *sets = std::mem::take(sets).into_iter().flat_map(apart).collect();
+        }
+    }
+    new
 }
 
 fn cell(board: &Expr, path: &[Expr]) -> Expr {
@@ -184,7 +238,7 @@ impl Shape {
     }
 }
 
-impl Board {
+impl Board<'_> {
     /// It fails if there is no such cell.
     fn checked_shift(&self, path: &[Expr], scope: &Scope) -> Expr {
         match &self.place.kind {
@@ -220,9 +274,11 @@ impl Board {
                 let side = |holds, value| self.sure_digit(value, &scope.assuming(test, holds));
                 Some((**test).clone().choose(side(true, yes)?, side(false, no)?))
             }
-            (_, None) => scope
-                .proves(&between(0, value, &(self.shape.greatest() + 1)))
-                .then(|| value.clone()),
+            (_, None) => {
+                let fits = between(0, value, &(self.shape.greatest() + 1));
+                (self.shape.is_bounded || scope.proves(&fits))
+                    .then(|| scope.checked(value.clone(), &fits))
+            }
             (ExprKind::Index(of, digit), Some(letters))
                 if **of == text(letters) && self.is_digit(digit) =>
             {
@@ -243,7 +299,7 @@ impl Board {
     }
 }
 
-impl Encoding for Board {
+impl Encoding for Board<'_> {
     fn codes(&self, _: usize) -> Vec<Expr> {
         vec![self.code.clone()]
     }
@@ -273,6 +329,13 @@ impl Encoding for Board {
                     Builtin::Any.call([Expr::comprehension_at(scope.depth(), is_it, clauses)]);
                 Some(if op == CompareOp::In { is_in } else { !is_in })
             }
+            (ExprKind::Builtin(Builtin::Count, args), _)
+                if depth == 1 && args[0].ty == Type::Text && global(&args[0])? == self.variable =>
+            {
+                let (digit, clauses) = self.every_cell();
+                let digits = Expr::comprehension(digit, clauses).moved(0, scope.depth());
+                Some(Builtin::Count.call([digits, self.sure_digit(&args[1], scope)?]))
+            }
             _ => None,
         }
     }
@@ -286,8 +349,45 @@ impl Encoding for Board {
         Some(if outer.is_empty() { row } else { Expr::comprehension(row, outer.to_vec()) })
     }
 
-    fn encode(&self, _: usize, _: &Expr, _: &Scope) -> Option<Vec<Expr>> {
-        None
+    /// For a comprehension over the indices of the board.
+    fn encode(&self, _: usize, value: &Expr, scope: &Scope) -> Option<Vec<Expr>> {
+        let over = |builtin: Builtin, each: Expr, loops: &[Clause]| {
+            let ty = Type::list(each.ty.clone());
+            builtin.call([Expr::new(ExprKind::Comprehension(each.into(), loops.to_vec()), ty)])
+        };
+        let (mut cell, mut loops, mut path, mut fits) = (value, Vec::new(), Vec::new(), Vec::new());
+        for level in 0..self.shape.depth() {
+            if level + 1 == self.shape.depth() && self.shape.alphabet.is_some() {
+                cell = &prelude_call(self.rules, "join", cell)?[0];
+            }
+            let ExprKind::Comprehension(each, clauses) = &cell.kind else { return None };
+            let [own @ Clause::For(name, Domain::Range { from, to, inclusive: false })] =
+                &clauses[..]
+            else {
+                return None;
+            };
+            let length = self.shape.length(&path);
+            (from.as_number() == Some(0)).then_some(())?;
+            if *to != length {
+                // The rules name its size, as by a param. They fail if that is not the one it has.
+                reads_only_params(self.rules, to, usize::MAX, |_| false).then_some(())?;
+                let is_same = to.clone().equals(length);
+                fits.push(if level == 0 { is_same } else { over(Builtin::All, is_same, &loops) });
+            }
+            path.push(Expr::local(name, scope.depth() + level, Type::Int));
+            loops.push(own.clone());
+            cell = each;
+        }
+        let inner = scope.within(&loops);
+        let sign =
+            (self.shape.alphabet.is_none()).then(|| Expr::from(0).compare(CompareOp::Le, cell));
+        let sign = sign.filter(|own| !inner.proves(own));
+        let inner = sign.iter().fold(inner, |inner, sign| inner.assuming(sign, true));
+        let code =
+            over(Builtin::Xor, self.sure_digit(cell, &inner)? << self.shape.shift(&path), &loops);
+        let code =
+            sign.map_or(code.clone(), |sign| over(Builtin::All, sign, &loops).choose(code, -1));
+        Some(vec![all_of(fits).map_or(code.clone(), |fits| fits.choose(code, failure()))])
     }
 
     fn update(&self, sets: &[&Assignment], scope: &Scope) -> Option<Vec<Expr>> {

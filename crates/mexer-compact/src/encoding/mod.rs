@@ -6,6 +6,7 @@
 mod apply;
 mod bags;
 mod board;
+mod fields;
 mod head;
 mod held;
 mod letters;
@@ -16,10 +17,12 @@ mod slice;
 mod spelling;
 mod subset;
 mod suffix;
+mod window;
 
-pub use apply::inline_readers;
+pub use apply::{inline_readers, sequences};
 pub use bags::{bags, counts};
 pub use board::board;
+pub use fields::fields;
 pub use head::head;
 pub use held::held;
 pub use residues::residues;
@@ -28,3 +31,4 @@ pub use slice::{slice, with_ends_apart};
 pub use spelling::spelling;
 pub use subset::subset;
 pub use suffix::suffix;
+pub use window::window;

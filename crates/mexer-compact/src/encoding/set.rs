@@ -6,6 +6,7 @@ use super::apply::{Encoding, apply, inline_readers, sequences};
 use super::members::{has, members};
 use crate::draft::Draft;
 use crate::limits::{WORD_BITS, in_play};
+use crate::lookahead::assignments;
 use crate::pattern::{comparison, global, written_length};
 use crate::scope::Scope;
 
@@ -49,6 +50,17 @@ fn added(value: &Expr, variable: usize) -> Option<&Expr> {
     })
 }
 
+/// The `v` of `[v]`, with which a move begins anew.
+fn only(value: &Expr) -> Option<&Expr> {
+    if let ExprKind::List(items) = &value.kind
+        && let [item] = &items[..]
+    {
+        Some(item)
+    } else {
+        None
+    }
+}
+
 fn adds_only_new(rules: &Rules, variable: usize) -> bool {
     let list = Expr::global(rules, variable);
     rules.moves.iter().all(|rule| {
@@ -65,7 +77,10 @@ fn adds_only_new(rules: &Rules, variable: usize) -> bool {
             !has_binder && tests.iter().any(|test| guards.contains(&test))
         };
         let mut own = sets.iter().filter(|set| set.variable == variable);
-        own.all(|set| set.path.is_empty() && added(&set.value, variable).is_some_and(is_new))
+        own.all(|set| {
+            set.path.is_empty()
+                && (added(&set.value, variable).is_some_and(is_new) || only(&set.value).is_some())
+        })
     })
 }
 
@@ -79,8 +94,9 @@ fn ignores_order(rules: &Rules, list: &Expr) -> bool {
         (_, Some((_, CompareOp::In | CompareOp::NotIn, within))) => within == list,
         _ => false,
     };
+    let sets = rules.moves.iter().filter_map(assignments).flatten();
     let growing =
-        rules.moves.iter().filter(|rule| global(list).is_some_and(|own| rule.effect.changes(own)));
+        sets.filter(|set| global(list) == Some(set.variable) && only(&set.value).is_none());
     nodes().filter(|node| *node == list).count()
         == nodes().filter(is_blind).count() + growing.count()
 }
@@ -111,9 +127,10 @@ impl Encoding for Set {
     }
 
     fn encode(&self, variable: usize, value: &Expr, scope: &Scope) -> Option<Vec<Expr>> {
-        let item = added(value, variable)?;
+        let item = added(value, variable).or(only(value))?;
+        let old = if only(value).is_some() { 0.into() } else { self.mask.clone() };
         let (is_natural, mask) =
-            (Expr::from(0).compare(CompareOp::Le, item), &self.mask + (Expr::from(1) << item));
+            (Expr::from(0).compare(CompareOp::Le, item), old + (Expr::from(1) << item));
         // A negative mask is no position, as a bag with a negative element is none.
         Some(vec![if scope.proves(&is_natural) { mask } else { is_natural.choose(mask, -1) }])
     }

@@ -32,6 +32,25 @@ input n, a[n] where 1 <= n <= 3000 and all([1 <= v <= 10**9 for v in a])";
 }
 
 #[test]
+fn a_grid_of_numbers_is_measured() {
+    let walk = "param g: list(list)\nposition r, c
+move if r + 1 < len(g): r += 1, gain g[r][c]\nmove if c + 1 < len(g[0]): c += 1, gain g[r][c]
+input h, w, g[h][w] where 1 <= h <= 60 and 1 <= w <= 60 and all([1 <= v <= 999 for v in flatten(g)])
+start r = 0, c = 0";
+    assert_near(measure(walk).unwrap(), 3600.0);
+}
+
+#[test]
+fn a_small_board_is_tried_at_its_limits() {
+    let dominoes = "position g: list(text(\".#\"))
+first move for r in 1..len(g), c in 0..len(g[0]) if g[r][c] == \".\" and g[r - 1][c] == \".\": g[r][c] = \"#\", g[r - 1][c] = \"#\"
+second move for r in 0..len(g), c in 1..len(g[0]) if g[r][c] == \".\" and g[r][c - 1] == \".\": g[r][c] = \"#\", g[r][c - 1] = \"#\"
+input h, w, g[h] where 1 <= h <= 5 and 1 <= w <= 5 and all([len(row) == w for row in g])";
+    let estimate = measure(dominoes).unwrap();
+    assert!(estimate.fits() && estimate.positions > 1e4, "{estimate:?}");
+}
+
+#[test]
 fn a_value_that_halves_has_few_states_and_one_that_falls_has_many() {
     let halves =
         "position n\nmove for d in [2, 3] if n > 0: n = n / d\ninput n where 1 <= n <= 10**18";

@@ -2,7 +2,9 @@
 
 mod examples;
 mod growth;
+mod lists;
 mod random;
+mod ranges;
 mod reductions;
 mod sums;
 
