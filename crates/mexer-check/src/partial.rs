@@ -7,13 +7,15 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use mexer_lang::{Budget, Evaluator, Formula, Fuel, Kind, Rules, Value};
+use mexer_lang::{
+    Budget, Builtin, CompareOp, Evaluator, Expr, Formula, Fuel, Kind, Rules, Scope, Value,
+};
 
 use crate::check::weigh;
 use crate::list::{self, Shape};
 use crate::readable::{all_scalars, is_scalar};
 use crate::theorem::{Subject, zeros};
-use crate::{Attempt, Checker, Claim, JudgeRule, Measure, Rule, Starts, Theorem, Unknown};
+use crate::{Attempt, Checker, Claim, JudgeRule, Measure, Rule, Theorem, Unknown};
 
 /// What [`PartialTheorem::covers_input`] may spend. It takes a few small linear questions.
 const COVERING: Fuel = Fuel::millis(200);
@@ -95,20 +97,12 @@ impl PartialTheorem {
 
     /// Whether it is shown that every start that the input allows is in the scope.
     pub fn covers_input(&self, rules: &Rules) -> bool {
-        if self.confinement.is_some() {
-            // The same play may come with another input.
-            let holds = |own: &Confinement| {
-                list::holds_at_starts(rules, &own.invariant, &Budget::unlimited().limited(COVERING))
-            };
-            return self.is_about(rules)
-                && matches!(self.confinement.as_deref().map(holds), Some(Ok(true)));
-        }
+        // The same play may come with another input.
         let budget = Budget::unlimited().limited(COVERING);
-        let Ok(mut starts) = Starts::new(rules, &budget) else { return false };
-        let within = |(i, sizes): &(usize, RangeInclusive<usize>)| {
-            matches!(starts.within(*i, sizes), Ok(true))
-        };
-        self.is_about(rules) && self.sizes.iter().all(within)
+        let holds = |own: &Arc<Confinement>| list::holds_at_starts(rules, &own.invariant, &budget);
+        let within = |(i, sizes): &(usize, _)| starts_within(rules, *i, sizes, &budget);
+        let mut all = self.confinement.iter().map(holds).chain(self.sizes.iter().map(within));
+        self.is_about(rules) && all.all(|shown| matches!(shown, Ok(true)))
     }
 
     /// As [`Theorem::zeros`], in the same scope.
@@ -120,6 +114,25 @@ impl PartialTheorem {
     /// As [`Theorem::at_start`], if it [covers the input](Self::covers_input).
     pub fn at_start(&self, rules: &Rules) -> Option<JudgeRule> {
         JudgeRule::new(rules, &self.claim).filter(|_| self.covers_input(rules))
+    }
+}
+
+/// Whether it is shown that a variable's value, or else its length, is in this range at every start.
+pub fn starts_within(
+    rules: &Rules,
+    variable: usize,
+    range: &RangeInclusive<usize>,
+    budget: &Budget,
+) -> Result<bool, Unknown> {
+    let own = Expr::global(rules, variable);
+    let size =
+        if is_scalar(&rules.variables[variable].kind) { own } else { Builtin::Len.call([own]) };
+    let is_high = size.clone().compare(CompareOp::Ge, *range.start());
+    let within = is_high.and(size.compare(CompareOp::Le, *range.end()));
+    let Ok(within) = Formula::new(rules, Scope::Position, within, &[]) else { return Ok(false) };
+    match list::holds_at_starts(rules, &within, budget) {
+        Err(Unknown::Outside(_)) => Ok(false),
+        shown => shown,
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use mexer_check::{
     Attempt, Checker, Claim, Failure, Flaw, LengthSlices, ParamSlices, PartialTheorem, Refutation,
-    Starts, Unknown, is_scalar,
+    Unknown, all_scalars, is_scalar, starts_within,
 };
 use mexer_lang::{Budget, Evaluator, Exhausted, Fuel, Kind, Position, Rules, Value};
 
@@ -49,6 +49,13 @@ pub enum Slices {
 pub fn prove_slices(rules: &Rules, claim: &Claim, budget: &Budget) -> Slices {
     let mut best = None;
     let end = Checker::new(rules, claim, budget).and_then(|checker| {
+        // A few choices of params may settle every test, which the short lengths never would.
+        if !all_scalars(rules) && needed_params(rules, budget)?.is_some() {
+            match by_params(&checker, rules, budget, &mut best) {
+                Err(Failure::Unknown(Unknown::Outside(_) | Unknown::NoMeasure)) => best = None,
+                settled => return settled,
+            }
+        }
         let by_lengths = by_lengths(&checker, rules, budget, &mut best);
         // The rules of lists may be in the logic only once the params are fixed.
         match (&by_lengths, &best) {
@@ -99,8 +106,7 @@ fn by_params(
     best: &mut Option<PartialTheorem>,
 ) -> Attempt<()> {
     let Some(mut slices) = ParamSlices::new(checker) else { return Ok(()) };
-    let needed = input_ranges(rules, 0..rules.param_count, u32::MAX as usize / 4, budget)?
-        .filter(|ranges| choice_count(ranges) <= MOST_CHOICES);
+    let needed = needed_params(rules, budget)?;
     let aim = needed.clone().unwrap_or_else(|| vec![0..=USUAL_PARAM; rules.param_count]);
     let first = |width: usize| -> Vec<_> {
         aim.iter().map(|all| *all.start()..=(all.start() + width).min(*all.end())).collect()
@@ -126,6 +132,15 @@ fn by_params(
     end
 }
 
+/// The values that the input allows the params, if they are numbers and few.
+fn needed_params(rules: &Rules, budget: &Budget) -> Attempt<Option<Vec<RangeInclusive<usize>>>> {
+    if rules.param_count == 0 || rules.params().iter().any(|param| param.kind != Kind::Int) {
+        return Ok(None);
+    }
+    let ranges = input_ranges(rules, 0..rules.param_count, u32::MAX as usize / 4, budget)?;
+    Ok(ranges.filter(|ranges| choice_count(ranges) <= MOST_CHOICES))
+}
+
 /// The sizes that the input allows these variables, if each is at most `most`.
 fn input_ranges(
     rules: &Rules,
@@ -133,12 +148,12 @@ fn input_ranges(
     most: usize,
     budget: &Budget,
 ) -> Attempt<Option<Vec<RangeInclusive<usize>>>> {
-    if rules.input.is_err() || rules.judge_extension().is_some() {
+    if rules.input.is_err() {
         return Ok(None);
     }
-    let (mut starts, mut ranges) = (Starts::new(rules, budget)?, Vec::new());
+    let mut ranges = Vec::new();
     for variable in variables {
-        let mut within = |range| starts.within(variable, &range);
+        let within = |range| starts_within(rules, variable, &range, budget);
         if !within(0..=most)? {
             return Ok(None);
         }

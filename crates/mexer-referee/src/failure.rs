@@ -225,11 +225,6 @@ impl Unknown {
         Self::Outside("no lemma about lists of any length settles an obligation".into())
     }
 
-    /// The reason for declining `what`, which goes beyond the basic language.
-    pub fn extended(what: &'static str, extension: mexer_lang::Extension) -> Self {
-        Self::Outside(format!("nothing can be proved yet about {what} with {extension}"))
-    }
-
     /// Why the evaluator gave no value at `position`.
     pub fn evaluating(position: &Position, error: EvalError) -> Self {
         match error {

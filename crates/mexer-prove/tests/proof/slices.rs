@@ -137,3 +137,20 @@ fn the_checker_takes_only_theorems_of_the_very_slices_and_all_of_them() {
         assert!(matches!(forged, Err(Failure::Unknown(Unknown::Invalid(_)))));
     }
 }
+
+#[test]
+fn slices_cover_a_judge_that_prints_unless_it_asks_about_other_params() {
+    let with = |print: &str| rules(&format!("{TAKE_UP_TO_K}\ninput n, k where k <= 5\n{print}"));
+    let theorem = widest(&with("print wins()"), RESIDUE);
+    assert!(theorem.covers_input(&with("print wins()")));
+    assert!(!theorem.covers_input(&with("print wins(k = k + 1)")));
+    assert!(!theorem.covers_input(&with("start k = k + 1\nprint wins()")));
+}
+
+#[test]
+fn a_few_params_are_taken_before_short_lengths() {
+    let game = "param k\nposition a: list\nmove for i in 0..len(a) if a[i] > k: a = remove(a, i)";
+    let game = rules(&format!("{game}\ninput n, k, a[n] where k <= 4"));
+    let theorem = widest(&game, "len([v for v in a if v > k]) % 2 == 0");
+    assert!(theorem.scope() == "each k <= 4" && theorem.covers_input(&game));
+}

@@ -1,7 +1,7 @@
 //! The start of any test that the input allows.
 
 use mexer_lang::{
-    Arcs, Budget, Expr, ExprKind, Formula, Input, Kind, Read, Rules, Shape, Start, Type,
+    Arcs, Budget, Expr, ExprKind, Formula, Input, Kind, Read, Rules, Shape, Slot, Start, Type,
 };
 use mexer_terms::{Array, Term, Vars};
 
@@ -31,10 +31,14 @@ pub(in crate::list) fn start_without(
     budget: &Budget,
 ) -> Lowered<Term> {
     let mut test = Test::new(rules, vars, budget)?;
-    let (Start::One(values), false) = (&test.input.start, asks_elsewhere(test.input)) else {
-        return outside("a test with several starts");
+    let is_param = |slot| matches!(slot, Slot::Global(at) if at < rules.param_count);
+    let position = match &test.input.start {
+        _ if asks_elsewhere(test.input) => return outside("a test with several starts"),
+        _ if formula.expr().free_slots(0).into_iter().all(is_param) => test.params.clone(),
+        Start::One(values) => test.position(values)?,
+        _ => return outside("a test with several starts"),
     };
-    let position = test.position(values)?;
+    test.assume(&rules.param_where)?;
     let admitted = test.lowerer.admitted(rules, &position, 0);
     let holds = test.lowerer.at_position(formula.expr(), formula.helpers(), &position)?;
     Ok(Term::all(test.facts) & admitted & !holds)
@@ -114,16 +118,22 @@ impl<'a> Test<'a> {
                 test.facts.push(count.is_positive().implies(&tree.size.equals(&count)));
             }
         }
-        // A test whose constraints go wrong does not meet them.
-        let faults = test.lowerer.faults.clone();
-        for condition in input.constraint.iter().flat_map(Expr::conjuncts) {
-            match test.lowerer.scalar(condition, &scope) {
+        test.assume(&input.constraint)?;
+        Ok(test)
+    }
+
+    /// Takes what can be read of a condition as a fact. A test at which it goes wrong does not meet it.
+    fn assume(&mut self, condition: &Option<Expr>) -> Lowered<()> {
+        let scope = scope(self.rules, &self.params, &self.fields);
+        let faults = self.lowerer.faults.clone();
+        for part in condition.iter().flat_map(Expr::conjuncts) {
+            match self.lowerer.scalar(part, &scope) {
                 Err(Unknown::Outside(_)) => {}
-                fact => test.facts.push(fact?),
+                fact => self.facts.push(fact?),
             }
         }
-        test.lowerer.faults = faults;
-        Ok(test)
+        self.lowerer.faults = faults;
+        Ok(())
     }
 
     /// What the variable with this index starts as.
