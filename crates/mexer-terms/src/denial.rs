@@ -43,6 +43,8 @@ impl Denial {
             };
             let (element, _) =
                 of.summands().0.into_iter().find(is_element).filter(|(e, _)| e != of)?;
+            // Beside a sum over the other elements it may cancel.
+            (!self.vars.iter().any(|&var| of.folds_over(var))).then_some(())?;
             let rest = Term::arith(ArithOp::Mod, &element, by);
             let (is_near, value) = (&rest + &(of - &element)).wrapped(by);
             kept.push(is_near);

@@ -9,7 +9,7 @@
 //! | `gaps` | what the sums over the other places must be, by a weighting that `separate` finds |
 //! | `instances` | a move that does work in real lists like the model's, which `example` builds |
 //!
-//! It declines what is not linear, such as a xor.
+//! It declines what is not linear, such as a xor, but for a short try at remainders by an unknown.
 
 mod example;
 mod gaps;
@@ -34,6 +34,9 @@ use values::{FUEL_PER_CLAUSE, is_linear};
 /// time, so that a certificate is checked in the same way on every machine.
 const MOST_ROUNDS: usize = 200;
 const MOST_SEPARATIONS: usize = 40;
+/// A remainder by an unknown is just some number here. That is often enough where sums cancel, and
+/// otherwise the checker's own solver does better.
+const ROUNDS_WITH_REMAINDERS: usize = 12;
 
 /// What became of a goal.
 pub enum Finding {
@@ -82,18 +85,26 @@ struct Prover<'a> {
 /// alone. With `by_order`, it takes first what follows from the order of bags.
 pub fn refute(theory: &mut Theory, by_order: bool, budget: &Budget) -> Result<Finding, Exhausted> {
     let bodies = theory.facts().iter().chain(theory.denials().iter().map(|denial| &denial.body));
-    if !bodies.flat_map(Term::subterms).all(is_linear) {
+    let others: Vec<&Term> =
+        bodies.flat_map(Term::subterms).filter(|own| !is_linear(own)).collect();
+    if others.iter().any(|own| own.as_remainder().is_none()) {
         return Ok(Finding::Open);
     }
+    let rounds = if others.is_empty() { MOST_ROUNDS } else { ROUNDS_WITH_REMAINDERS };
     let (goal, index) = ((theory.facts().len(), theory.denials().len()), theory.fresh());
     let (mut inventory, added): (Inventory, _) = Default::default();
     inventory.borders = by_order.then(FxHashSet::default);
     let (picks, separations, repeats) = Default::default();
-    Prover { theory, budget, inventory, added, goal, index, picks, separations, repeats }.run()
+    let prover =
+        Prover { theory, budget, inventory, added, goal, index, picks, separations, repeats };
+    Ok(match prover.run(rounds)? {
+        Finding::Example(_) if rounds < MOST_ROUNDS => Finding::Open,
+        found => found,
+    })
 }
 
 impl Prover<'_> {
-    fn run(mut self) -> Result<Finding, Exhausted> {
+    fn run(mut self, rounds: usize) -> Result<Finding, Exhausted> {
         let (mut search, mut charged) = (Search::default(), 0);
         self.absorb(Origin::Choice(0));
         if self.inventory.borders.is_some() {
@@ -101,7 +112,7 @@ impl Prover<'_> {
             self.find_repeats();
             self.try_absent_values();
         }
-        for _ in 0..MOST_ROUNDS {
+        for _ in 0..rounds {
             if !self.inventory.arrange(self.theory) {
                 break;
             }

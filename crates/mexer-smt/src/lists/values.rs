@@ -117,7 +117,7 @@ impl Values {
     fn within(&self, term: &Term, indices: &mut Vec<i64>) -> Option<i64> {
         (self.work.replace(self.work.get() + 1) <= MOST_WORK).then_some(())?;
         let node = term.node();
-        if matches!(node, Node::Var(_) | Node::Element(..) | Node::Fold(_))
+        if matches!(node, Node::Var(_) | Node::Element(..) | Node::Fold(_) | Node::Arith(..))
             && term.is_closed()
             && let Some(&value) = self.known.get(term)
         {
