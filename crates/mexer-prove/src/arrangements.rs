@@ -1,7 +1,8 @@
 //! Which other way to read the lists is worth a try, by the form of the rules and the claim.
 
+use mexer_analysis::mirrors;
 use mexer_check::{Claim, Method, Rule};
-use mexer_lang::{ArithOp, Builtin, Clause, Effect, Expr, ExprKind, Kind, Rules, Slot};
+use mexer_lang::{Builtin, Clause, Effect, Expr, ExprKind, Kind, Rules};
 
 /// [`Method::Sorted`] or [`Method::Halves`], if one suits.
 pub(crate) fn arrangement(rules: &Rules, claim: &Claim) -> Option<Method> {
@@ -10,24 +11,12 @@ pub(crate) fn arrangement(rules: &Rules, claim: &Claim) -> Option<Method> {
     let formulas = claim.rules().filter_map(Rule::as_formula);
     let mut claimed =
         formulas.flat_map(|own| own.helpers().iter().map(|h| &h.body).chain([own.expr()]));
-    let helpers = rules.helpers.iter().filter(|own| !own.is_prelude()).map(|own| &own.body);
-    if has_row && rules.exprs().chain(helpers).flat_map(Expr::walk).any(is_mirrored) {
+    if has_row && mirrors(rules) {
         Some(Method::Halves)
     } else if shifts_places(rules) && claimed.any(|own| own.walk().any(reads_order)) {
         Some(Method::Sorted)
     } else {
         None
-    }
-}
-
-/// Whether it reverses a list, or reads one at a place that is counted from its end.
-fn is_mirrored(expr: &Expr) -> bool {
-    let is_local = |own: &Expr| matches!(own.kind, ExprKind::Var(_, Slot::Local(_)));
-    let counts_back = |own: &Expr| matches!(&own.kind, ExprKind::Arith(ArithOp::Sub, _, by) if by.walk().any(is_local));
-    let is_length = |own: &Expr| matches!(own.kind, ExprKind::Builtin(Builtin::Len, _));
-    match &expr.kind {
-        ExprKind::Index(_, place) => place.walk().any(counts_back) && place.walk().any(is_length),
-        kind => matches!(kind, ExprKind::Builtin(Builtin::Reversed, _)),
     }
 }
 

@@ -2,9 +2,9 @@
 
 use mexer_lang::{Expr, Formula, Rules, Scope};
 
-/// The formula of an expression that calls no helper. `None` if the game hides one of its built-ins.
+/// The formula of an expression whose calls are of the rules' helpers. `None` if the game hides one of its built-ins.
 pub(crate) fn formula(rules: &Rules, expr: Expr) -> Option<Formula> {
-    Formula::new(rules, Scope::Position, expr, &[]).ok()
+    Formula::new(rules, Scope::Position, expr, &rules.helpers).ok()
 }
 
 /// The sum of some terms, or 0.

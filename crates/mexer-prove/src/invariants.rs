@@ -1,5 +1,6 @@
 //! The search for an invariant, and for a rule about positions that the judge's rule suggests.
 
+use mexer_analysis::turn_variable;
 use mexer_check::{Invariant, is_scalar, may_change, small_positions};
 use mexer_lang::{
     Budget, Builtin, Clause, CompareOp, Domain, Evaluator, Exhausted, Expr, ExprKind, Formula,
@@ -22,13 +23,17 @@ pub fn find_invariant<'a>(
     let mut evaluator = Evaluator::new(rules, budget);
     let mut positions = small_positions(rules, SAMPLE_POSITIONS, budget);
     let mut found: Option<Invariant<'a>> = None;
+    let lighter = without_orders(rules);
     for condition in conditions(rules) {
         let earlier = found.iter().map(|known| known.formula().expr().clone());
         let Some(joined) = earlier.chain([condition]).reduce(Expr::and) else { continue };
         let Some(joined) = formula(rules, joined) else { continue };
         let holds = |at: &&Position| matches!(evaluator.holds(&joined, at), Ok(true));
         let kept: Vec<Position> = positions.iter().filter(holds).cloned().collect();
+        let holds_in =
+            |own: &Rules| Invariant::new(own, &joined, &budget.limited(ONE_CONDITION)).is_ok();
         if kept.len() < positions.len()
+            && lighter.iter().all(holds_in)
             && let Ok(invariant) = Invariant::new(rules, &joined, &budget.limited(ONE_CONDITION))
         {
             (found, positions) = (Some(invariant), kept);
@@ -36,6 +41,19 @@ pub fn find_invariant<'a>(
         budget.check()?;
     }
     Ok(found)
+}
+
+/// The rules without the constraints that sort a list, if there are any. Those show no simple
+/// condition, and make it slow to see that one is false.
+fn without_orders(rules: &Rules) -> Option<Rules> {
+    let sorts =
+        |own: &Expr| matches!(own.kind, ExprKind::Builtin(Builtin::Sorted | Builtin::Distinct, _));
+    let mut lighter = rules.clone();
+    let input = lighter.input.as_mut().ok()?;
+    let constraint = input.constraint.take().filter(|own| own.walk().any(sorts))?;
+    let kept = constraint.conjuncts().into_iter().filter(|own| !own.walk().any(sorts));
+    input.constraint = kept.cloned().reduce(Expr::and);
+    Some(lighter)
 }
 
 /// The strongest of each kind comes first.
@@ -67,7 +85,10 @@ fn conditions(rules: &Rules) -> Vec<Expr> {
         match &variable.kind {
             Kind::List(_) | Kind::Bag(_) => {
                 positive.push(each(&own, CompareOp::Ge, 1.into()));
-                all.extend(limits.iter().map(|limit| each(&own, CompareOp::Lt, limit.clone())));
+                all.extend([1, 2].map(|bound| each(&own, CompareOp::Le, bound.into())));
+                for op in [CompareOp::Lt, CompareOp::Le] {
+                    all.extend(limits.iter().map(|limit| each(&own, op, limit.clone())));
+                }
             }
             Kind::Text(Some(letters)) => {
                 let letters = letters.iter().map(ToString::to_string);
@@ -81,14 +102,21 @@ fn conditions(rules: &Rules) -> Vec<Expr> {
     sizes.truncate(MOST_SIZES);
     let pairs =
         || sizes.iter().enumerate().flat_map(|(at, b)| sizes[..at].iter().map(move |a| (a, b)));
+    let turn = turn_variable(rules).map(|at| Expr::global(rules, at));
     for (a, b) in pairs() {
         all.extend([0, 1].map(|rest| ((a + b) % 2).equals(rest)));
-        all.extend([(a, b), (b, a)].map(|(a, b)| a.clone().compare(CompareOp::Le, b)));
+        let orders = [(a, b), (b, a)].into_iter().filter(|own| Some(own.0) != turn.as_ref());
+        all.extend(orders.map(|(a, b)| a.clone().compare(CompareOp::Le, b)));
     }
     // Lists that trade elements are positive only together.
     let together = positive.iter().cloned().reduce(Expr::and).filter(|_| positive.len() > 1);
     let equal = pairs().map(|(a, b)| b.clone().equals(a));
-    equal.chain(together).chain(positive).chain(all).collect()
+    // Each player may have a hand of their own, of which the first player's is used first.
+    let in_step = turn.iter().flat_map(|turn| {
+        let others = pairs().filter(move |&(a, b)| a != turn && b != turn);
+        others.flat_map(move |(a, b)| [(a, b), (b, a)].map(|(a, b)| b.clone().equals(a + turn)))
+    });
+    equal.chain(in_step).chain(together).chain(positive).chain(all).collect()
 }
 
 /// A rule over the input's fields, said of the variables that start as those fields. `None` if it

@@ -9,10 +9,12 @@ use rustc_hash::FxHashSet;
 use super::Column;
 use super::forms::fingerprints;
 use crate::Miss;
-use crate::echelon::Combination;
+use crate::echelon::{Combination, Echelon, LARGE, SPARE_ROWS};
 use crate::fragment::{choice, negated};
 
 const MOST_CASES: usize = 12;
+/// A rule of this [`size`] or less seldom fits by chance.
+pub(super) const SHORT: usize = 24;
 /// A case takes at least one in so many of the examples that are left.
 const LEAST_SHARE: u32 = 10;
 /// Tests compare with numbers up to this. A larger one more often fits by chance, unless the form
@@ -21,12 +23,29 @@ const LARGEST_BOUND: i64 = 3;
 /// A form is told apart at the values this near to 0, and by its remainder of this period.
 const REACH: i64 = 31;
 const PERIOD: i64 = 12;
-/// The examples that a combination is first fitted to, and the most tests for scores.
-const FIRST_ROWS: usize = 60;
+/// A combination is first fitted to so many more examples than there are columns.
+const FIRST_ROWS: usize = 2 * SPARE_ROWS;
+/// The most plain tests for scores.
 const MOST_MODES: usize = 20;
+/// Of how many sizes the parity is tested, and how many columns are compared with each other.
+const MOST_PARITIES: usize = 10;
+const MOST_COMPARED: usize = 4;
 /// So many of the first tests of a count compare it with 0 and 1.
 const SMALLEST_TESTS: usize = 6;
 const PER_STEP: Fuel = Fuel(3);
+
+/// What the cases may go by.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Tests {
+    /// Small values and parities.
+    Plain,
+    /// Also which of two columns is the greater. They are many more, and more often fit by chance.
+    Comparisons,
+}
+
+impl Tests {
+    pub const ALL: [Self; 2] = [Self::Plain, Self::Comparisons];
+}
 
 /// A condition, and the examples where it holds.
 struct Test {
@@ -61,6 +80,24 @@ impl Test {
             (0..modulus).for_each(|rest| {
                 add((expr % modulus).equals(rest), &|own| own.rem_euclid(modulus) == rest)
             });
+        }
+        all
+    }
+
+    /// Whether the column is even, and whether it is odd.
+    fn parities(Column { expr, values }: &Column) -> [Self; 2] {
+        [0, 1]
+            .map(|rest| Self::new((expr % 2).equals(rest), values, |own| own.rem_euclid(2) == rest))
+    }
+
+    /// For each two of the columns, in both orders: whether the one is below the other, and whether it is not.
+    fn comparisons(columns: &[&Column]) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (a, b) in columns.iter().flat_map(|a| columns.iter().map(move |b| (a, b))) {
+            let Column { values, .. } = Column::weighted(&[(1, a), (-1, b)]);
+            let test = |op| a.expr.clone().compare(op, &b.expr);
+            all.push(Self::new(test(CompareOp::Ge), &values, |own| own >= 0));
+            all.push(Self::new(test(CompareOp::Lt), &values, |own| own < 0));
         }
         all
     }
@@ -132,17 +169,30 @@ pub(super) fn of_values(
     tested: &[&Column],
     are_few: bool,
     labels: &[i64],
+    kind: Tests,
     budget: &Budget,
 ) -> Result<Option<Expr>, Miss> {
     let mut tests: Vec<Test> =
         tested.iter().filter(|own| own.is_mode()).flat_map(|own| Test::of(own, &[])).collect();
     let sizes = tested.iter().filter(|own| !own.is_mode());
-    match are_few {
-        true => {
-            tests.extend(sizes.flat_map(|own| Test::of(own, &[]).into_iter().take(SMALLEST_TESTS)))
+    let smallest = |own: &&Column| Test::of(own, &[]).into_iter().take(SMALLEST_TESTS);
+    match (kind, are_few) {
+        (Tests::Plain, true) => tests.extend(sizes.flat_map(smallest)),
+        (Tests::Plain, false) => {
+            tests.extend(sizes.flat_map(|own| Test::of(own, &[2])).take(MOST_MODES))
         }
-        false => tests.extend(sizes.flat_map(|own| Test::of(own, &[2])).take(MOST_MODES)),
+        (Tests::Comparisons, _) => {
+            let first: Vec<&Column> = sizes.clone().copied().take(MOST_COMPARED - 1).collect();
+            tests.extend(first.iter().flat_map(smallest));
+            tests.extend(sizes.take(MOST_PARITIES).flat_map(|own| Test::parities(own)));
+            tests.extend(Test::comparisons(&first));
+            tests.extend(Test::comparisons(&echoes(tested, labels)));
+        }
     }
+    // A column that follows from earlier ones at all examples does so in each case.
+    budget.spend(PER_STEP.times(labels.len() * columns.len().pow(2)))?;
+    let mut echelon = Echelon::new(LARGE, (0..labels.len()).collect());
+    let columns = Vec::from_iter(columns.iter().filter(|own| echelon.add(&own.values).is_none()));
     let fit = |rows: &[usize]| {
         budget.spend(PER_STEP.times(2 * rows.len() * columns.len().pow(2)))?;
         let at_rows = |values: &[i64]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
@@ -153,11 +203,28 @@ pub(super) fn of_values(
         ))
     };
     let leaf = |rows: &[usize]| {
-        let few: Vec<usize> = rows.iter().copied().step_by(rows.len() / FIRST_ROWS + 1).collect();
+        let wanted = columns.len() + FIRST_ROWS;
+        let spread = rows.iter().copied().step_by((rows.len() / wanted).max(1));
+        let few: Vec<usize> = spread.take(wanted).collect();
         let found = if few.len() < rows.len() && fit(&few)?.is_none() { None } else { fit(rows)? };
         Ok(found.map(|own| own.expr(|at| columns[at].expr.clone())))
     };
     chain(tests, labels.len(), leaf, budget)
+}
+
+/// A few columns of which one is the score or its opposite at most examples. The score may then be the
+/// least or the greatest of them.
+fn echoes<'c>(columns: &[&'c Column], labels: &[i64]) -> Vec<&'c Column> {
+    let is_hit = |own: &Column, row: usize| own.values[row].abs() == labels[row].abs();
+    let mut left: Vec<usize> = (0..labels.len()).filter(|&row| labels[row] != 0).collect();
+    let mut found = Vec::new();
+    while found.len() < MOST_COMPARED && !left.is_empty() {
+        let misses = |own: &&&Column| left.iter().filter(|&&row| !is_hit(own, row)).count();
+        let Some(&best) = columns.iter().min_by_key(misses) else { break };
+        left.retain(|&row| !is_hit(best, row));
+        found.push(best);
+    }
+    if LEAST_SHARE as usize * left.len() > labels.len() { Vec::new() } else { found }
 }
 
 /// A linear form, with two marks for its value at each example: a bit for the value, and one for
@@ -173,6 +240,7 @@ struct Form {
 pub(super) fn of_set(
     columns: &[Column],
     members: &[bool],
+    kind: Tests,
     budget: &Budget,
 ) -> Result<Option<Expr>, Miss> {
     // Each point counts once, so that a case is as large as what it tells.
@@ -180,23 +248,23 @@ pub(super) fn of_set(
     let points = fingerprints(&columns.iter().collect::<Vec<_>>(), members.len());
     let mut rows: Vec<usize> = (0..members.len()).filter(|&row| seen.insert(points[row])).collect();
     mexer_input::Rng::with_seed(0).shuffle(&mut rows);
-    let shown = |own: &Column| Column {
-        expr: own.expr.clone(),
-        values: rows.iter().map(|&row| own.values[row]).collect(),
-    };
-    let columns: Vec<Column> = columns.iter().map(shown).collect();
+    let columns: Vec<Column> = columns.iter().map(|own| own.at(&rows)).collect();
     let members: Vec<bool> = rows.iter().map(|&row| members[row]).collect();
     let mut tests: Vec<Test> = columns.iter().flat_map(|own| Test::of(own, &[2])).collect();
+    if kind == Tests::Comparisons {
+        tests.extend(Test::comparisons(&Vec::from_iter(
+            columns.iter().filter(|own| !own.is_mode()),
+        )));
+    }
     let mut forms = Vec::new();
     for weights in weightings(columns.len()) {
         budget.spend(PER_STEP.times(4 * rows.len() + 1_000))?;
         let terms: Vec<_> = weights.iter().map(|&(weight, at)| (weight, &columns[at])).collect();
-        let Column { expr, values } = Column::weighted(&terms);
+        let form = Column::weighted(&terms);
         if weights.len() == 2 && weights[0].0 == 1 && weights[1].0 == 1 {
-            tests.extend((0..2).map(|rest| {
-                Test::new((&expr % 2).equals(rest), &values, |own| own.rem_euclid(2) == rest)
-            }));
+            tests.extend(Test::parities(&form));
         }
+        let Column { expr, values } = form;
         let marks = values
             .iter()
             .map(|own| ((own.clamp(&-REACH, &REACH) + REACH) as u8, own.rem_euclid(PERIOD) as u8));
@@ -217,7 +285,25 @@ pub(super) fn of_set(
         budget.spend(PER_STEP.times(12 * forms.len()))?;
         Ok(forms.iter().find_map(|form| form.separates(rows, &members)))
     };
-    chain(tests, rows.len(), leaf, budget)
+    // The largest case that fits is often one of a few small values, where a parity would do for all.
+    // So the first try goes only by parities, modes and zeros.
+    let coarse = |own: &Column| match own.is_mode() {
+        true => Test::of(own, &[]),
+        false => Test::of(own, &[]).into_iter().take(2).chain(Test::parities(own)).collect(),
+    };
+    let coarse = columns.iter().filter(|_| kind == Tests::Plain).flat_map(coarse).collect();
+    let mut found = Vec::from_iter(chain(coarse, rows.len(), leaf, budget)?);
+    if found.iter().all(|own| size(own, &columns) > SHORT) {
+        found.extend(chain(tests, rows.len(), leaf, budget)?);
+    }
+    Ok(found.into_iter().min_by_key(|own| size(own, &columns)))
+}
+
+/// Its nodes, with each column as one.
+pub(super) fn size(expr: &Expr, columns: &[Column]) -> usize {
+    let is_column = columns.iter().any(|own| own.expr == *expr);
+    let parts = if is_column { Vec::new() } else { expr.children() };
+    1 + parts.into_iter().map(|own| size(own, columns)).sum::<usize>()
 }
 
 /// Small weights for up to three columns, with their indices: the plainest first.

@@ -1,6 +1,6 @@
 //! Finds the few quantities that the outcome depends on.
 
-use mexer_lang::{ArithOp, Budget, Expr, ExprKind, Fuel};
+use mexer_lang::{ArithOp, Budget, Builtin, Expr, ExprKind, Fuel};
 use rustc_hash::FxHashMap;
 
 use super::Column;
@@ -12,16 +12,24 @@ pub(super) const FEW_VALUES: i64 = 3;
 /// The examples that a relation is sought on, and the fewest that make one worth keeping.
 const RELATED: (usize, usize) = (90, 30);
 const MOST_RELATIONS: usize = 6;
-/// Besides the modes: how many columns may be needed, and among how many they are sought.
-const MOST_NEEDED: usize = 4;
-const MOST_TRIED: usize = 22;
-/// How many columns are added that follow from those that are needed.
+/// For each number of columns that may be needed besides the modes: among how many they are sought.
+const MOST_TRIED: [usize; 5] = [0, 80, 80, 36, 24];
+/// How many columns are added that follow from those that are needed, and up to how many in all.
+/// The work of a fit grows with the fifth power of that.
 const MOST_EXTRAS: usize = 2;
+const ROOM: usize = 5;
+/// The points of a set of columns count so many times if one of them is hard.
+const HARD: usize = 8;
 const PER_VALUE: Fuel = Fuel(6);
 
 impl Column {
     pub fn is_mode(&self) -> bool {
         self.values.iter().all(|own| (0..FEW_VALUES).contains(own))
+    }
+
+    /// It at these examples.
+    pub fn at(&self, rows: &[usize]) -> Self {
+        Self { expr: self.expr.clone(), values: rows.iter().map(|&row| self.values[row]).collect() }
     }
 
     fn modulo(&self, modulus: i64) -> Self {
@@ -85,10 +93,21 @@ pub(super) fn telling(
     // The rules' own modes cost little, and a column that can stand in for one would hide it.
     let (mut modes, others): (Vec<_>, Vec<_>) =
         all.iter().partition(|own| own.is_mode() && own.expr.children().is_empty());
-    let mut subsets =
-        Subsets { columns: &others, labels, budget, seen: FxHashMap::default(), best: None };
+    let is_hard = |part: &Expr| match &part.kind {
+        ExprKind::Builtin(Builtin::Count, args) => !args[1].children().is_empty(),
+        _ => false,
+    };
+    let are_hard = others.iter().map(|own| own.expr.walk().any(is_hard)).collect();
+    let mut subsets = Subsets {
+        columns: &others,
+        are_hard,
+        labels,
+        budget,
+        seen: FxHashMap::default(),
+        best: None,
+    };
     let start = fingerprints(&modes, labels.len());
-    for size in 0..=MOST_NEEDED {
+    for size in 0..MOST_TRIED.len() {
         if subsets.best.is_none() {
             subsets.extend(&start, &mut Vec::new(), size)?;
         }
@@ -102,7 +121,7 @@ pub(super) fn telling(
     }
     let mut extras: Vec<&Column> = Vec::new();
     for own in others {
-        if extras.len() < MOST_EXTRAS
+        if extras.len() < MOST_EXTRAS.min(ROOM.saturating_sub(kept.len()))
             && kept.iter().chain(&extras).all(|other| other.values != own.values)
             && follows(own, &kept, budget)?
         {
@@ -125,6 +144,8 @@ fn follows(column: &Column, from: &[&Column], budget: &Budget) -> Result<bool, M
 /// The search for columns that determine the labels.
 struct Subsets<'s> {
     columns: &'s [&'s Column],
+    /// Whether each counts the copies of an extreme, which the checker follows less well.
+    are_hard: Vec<bool>,
     labels: &'s [i64],
     budget: &'s Budget,
     seen: FxHashMap<u64, i64>,
@@ -138,7 +159,8 @@ impl Subsets<'_> {
         if more == 0 {
             return self.consider(prints.iter().copied(), chosen);
         }
-        for at in chosen.last().map_or(0, |last| last + 1)..self.columns.len().min(MOST_TRIED) {
+        let end = self.columns.len().min(MOST_TRIED[chosen.len() + more]);
+        for at in chosen.last().map_or(0, |last| last + 1)..end {
             let longer =
                 prints.iter().zip(&self.columns[at].values).map(|(&own, &value)| mixed(own, value));
             chosen.push(at);
@@ -159,13 +181,15 @@ impl Subsets<'_> {
         chosen: &[usize],
     ) -> Result<(), Miss> {
         self.seen.clear();
-        let most = self.best.as_ref().map_or(self.labels.len() * 9 / 10, |best| best.0);
+        let weight = if chosen.iter().any(|&at| self.are_hard[at]) { HARD } else { 1 };
+        let most = self.best.as_ref().map_or(usize::MAX, |best| best.0 / weight);
+        let most = most.min(self.labels.len() * 9 / 10);
         let agrees = |&(own, &label): &(u64, &i64)| {
             *self.seen.entry(own).or_insert(label) == label && self.seen.len() < most
         };
         let rows = prints.zip(self.labels).take_while(agrees).count();
         if rows == self.labels.len() {
-            self.best = Some((self.seen.len(), chosen.to_vec()));
+            self.best = Some((weight * self.seen.len(), chosen.to_vec()));
         }
         Ok(self.budget.spend(PER_VALUE.times(3 * rows + 30))?)
     }

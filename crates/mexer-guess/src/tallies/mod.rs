@@ -4,25 +4,30 @@
 //! nearly all of them. So it goes through no gates: the caller takes each proposal to the checker,
 //! and hands back the counterexample.
 
+mod asked;
 mod cases;
+mod fit;
 mod forms;
 mod lead;
 mod pairs;
 mod quantities;
+mod ranks;
 mod sample;
 
-use mexer_lang::{
-    Budget, CompareOp, Evaluator, Expr, Formula, Fuel, Outcome, Position, Rules, Scope,
-};
+use mexer_lang::{Budget, Evaluator, Expr, Formula, Fuel, Position, Rules, Scope, Value};
 
 use crate::Miss;
 use crate::evidence::afforded;
+use fit::{Rule, Table};
 use lead::Lead;
 use sample::{Example, Sample};
 
-/// The rounds of examples before it gives up, and the most proposals.
-const MOST_ROUNDS: u32 = 4;
+/// Each level of rounds has larger examples than the last, and twice as many.
+const LEVELS: u32 = 4;
+const ROUNDS_PER_LEVEL: u32 = 3;
 const MOST_PROPOSALS: usize = 12;
+const CHEAP_FIT: Fuel = Fuel::millis(100);
+const STEPS_PER_RULE: u64 = 50_000;
 const PER_VALUE: Fuel = Fuel(200);
 
 /// A rule that fits the examples so far.
@@ -49,13 +54,21 @@ pub struct Learner {
     columns: Vec<Column>,
     labels: Vec<i64>,
     rounds: u32,
+    level: u32,
+    /// Whether another round must be of the next level, since the last left no rule to try.
+    is_stuck: bool,
+    /// A long rule that has yet to stand a round.
+    untried: Option<Rule>,
     proposals: usize,
+    last: Option<Rule>,
+    /// Whether the checker has refuted that, and not only left it open.
+    is_refuted: bool,
     /// Where the last proposal has failed.
     suspects: Vec<Position>,
 }
 
 impl Learner {
-    /// `None` unless the game has a list or a text, and no `split`.
+    /// `None` unless the game has a list, a text or scores, and no `split`.
     pub fn new(rules: &Rules) -> Option<Self> {
         Self::with_lead(rules, None)
     }
@@ -76,7 +89,12 @@ impl Learner {
             columns,
             labels,
             rounds: 0,
+            level: 0,
+            is_stuck: false,
+            untried: None,
             proposals: 0,
+            last: None,
+            is_refuted: false,
             suspects,
         })
     }
@@ -84,25 +102,58 @@ impl Learner {
     /// Notes that the last proposal is false at or next to these positions.
     pub fn refute(&mut self, near: impl IntoIterator<Item = Position>) {
         self.suspects.extend(near);
+        self.is_refuted = !self.suspects.is_empty();
     }
 
-    /// Adds examples: those where the last proposal failed, or a round of new ones. Returns
-    /// a rule if one fits them all.
+    /// Adds examples: those where the last proposal failed, or a round of new ones. Returns a rule if
+    /// one fits them all. The checker is slow to refute a long one, so that must first stand a new round.
     pub fn step(&mut self, budget: &Budget) -> Result<Option<Proposal>, Miss> {
-        let mut examples =
-            self.sample.around(&self.rules, &std::mem::take(&mut self.suspects), budget)?;
+        let suspects = std::mem::take(&mut self.suspects);
+        let mut examples = self.sample.around(&self.rules, &suspects, budget)?;
         // A rule that fails again and again was fitted to too little.
-        if (examples.is_empty() || self.proposals.is_multiple_of(2)) && self.rounds < MOST_ROUNDS {
-            examples.extend(self.sample.round(&self.rules, self.rounds, budget)?);
-            self.rounds += 1;
+        if examples.is_empty() || self.proposals.is_multiple_of(2) {
+            let level = self.level + u32::from(self.is_stuck);
+            self.level = level.max(self.rounds / ROUNDS_PER_LEVEL).min(LEVELS);
+            if self.level < LEVELS {
+                examples.extend(self.sample.round(&self.rules, self.level, self.rounds, budget)?);
+                self.rounds += 1;
+            }
         }
-        if examples.is_empty() || self.proposals == MOST_PROPOSALS {
+        if examples.is_empty() && self.untried.is_none() || self.proposals == MOST_PROPOSALS {
             return Err(Miss::NoPattern);
         }
         self.measure(&examples, budget)?;
-        let proposal = self.fit(budget)?;
-        self.proposals += usize::from(proposal.is_some());
-        Ok(proposal)
+        let rule = match self.untried.take() {
+            Some(rule) if self.stands(&rule, &examples, budget)? => Some(rule),
+            _ => self.fit(budget)?,
+        };
+        self.is_stuck = self.untried.is_none();
+        let Some(rule) = rule else { return Ok(None) };
+        self.proposals += 1;
+        self.last = Some(rule.clone());
+        let rules = &self.rules;
+        let formula = |expr: Expr| Formula::new(rules, Scope::Position, expr, &rules.helpers).ok();
+        let (Some(main), drawn @ (None | Some(Some(_)))) = (formula(rule.0), rule.1.map(formula))
+        else {
+            return Err(Miss::NoPattern);
+        };
+        Ok(Some(Proposal { formula: main, drawn: drawn.flatten() }))
+    }
+
+    fn stands(&self, rule: &Rule, examples: &[Example], budget: &Budget) -> Result<bool, Miss> {
+        let mut evaluator = Evaluator::new(&self.rules, budget);
+        for Example { position, label } in examples {
+            evaluator.allow_steps(STEPS_PER_RULE);
+            let losing =
+                if self.rules.is_scoring() { Value::int(*label) } else { Value::Bool(*label < 0) };
+            let drawn = rule.1.iter().map(|own| (own, Value::Bool(*label == 0)));
+            for (expr, truth) in [(&rule.0, losing)].into_iter().chain(drawn) {
+                if afforded(evaluator.expr(expr, position, &[], &[]))? != Some(truth) {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     /// Extends the columns, and drops those that fail somewhere.
@@ -129,53 +180,25 @@ impl Learner {
         Ok(())
     }
 
-    /// Its cases go by the counts of pairs if there are any, and never by the scores that are kept.
-    fn fit_values(
-        &self,
-        columns: &[Column],
-        labels: &[i64],
-        budget: &Budget,
-    ) -> Result<Option<Expr>, Miss> {
-        let pairs = pairs::of(&self.rules);
-        let is_tested = |own: &&Column| match self.sample.lead {
-            Some(lead) if lead.is_part(&own.expr) => false,
-            _ => pairs.is_empty() || own.is_mode() || pairs.contains(&own.expr),
-        };
-        let tested: Vec<&Column> = columns.iter().filter(is_tested).collect();
-        cases::of_values(columns, &tested, !pairs.is_empty(), labels, budget)
-    }
-
-    fn fit(&self, budget: &Budget) -> Result<Option<Proposal>, Miss> {
-        let rules = &self.rules;
-        let formula = |expr: Expr| Formula::new(rules, Scope::Position, expr, &rules.helpers).ok();
-        let varying = self
-            .columns
-            .iter()
-            .filter(|own| own.values.iter().any(|value| *value != own.values[0]));
-        let columns: Vec<Column> = varying.cloned().collect();
-        if !forms::determine(&columns.iter().collect::<Vec<_>>(), &self.labels, budget)? {
-            return Err(Miss::NoPattern);
-        } else if rules.is_scoring() {
-            let values = self.fit_values(&columns, &self.labels, budget)?;
-            return Ok(values.and_then(formula).map(|formula| Proposal { formula, drawn: None }));
-        } else if self.sample.lead.is_some() {
-            let unit = if self.labels.iter().all(|own| own % 2 == 0) { 2 } else { 1 };
-            let labels: Vec<i64> = self.labels.iter().map(|own| own / unit).collect();
-            let Some(margin) = self.fit_values(&columns, &labels, budget)? else { return Ok(None) };
-            let drawn = labels.contains(&0).then(|| formula(margin.clone().equals(0))).flatten();
-            let losing = formula(margin.compare(CompareOp::Lt, 0));
-            return Ok(losing.map(|formula| Proposal { formula, drawn }));
+    /// A rule that fits. A long one is kept as untried, if another fit would cost less than its refutation.
+    ///
+    /// Where the checker has left a rule open, it may do better without its rarest quantity.
+    fn fit(&mut self, budget: &Budget) -> Result<Option<Rule>, Miss> {
+        loop {
+            let table = Table::new(&self.rules, self.sample.lead, &self.columns, &self.labels);
+            let before = budget.spent();
+            let Some(rule) = table.fit(budget)? else { return Ok(None) };
+            if self.last.as_ref() == Some(&rule) && self.is_refuted {
+                return Ok(None);
+            } else if self.last.as_ref() == Some(&rule) {
+                let is_used = |own: &Column| rule.0.walk().any(|part| *part == own.expr);
+                self.columns.remove(self.columns.iter().rposition(is_used).ok_or(Miss::NoPattern)?);
+            } else if table.is_short(&rule) || budget.spent() - before > CHEAP_FIT {
+                return Ok(Some(rule));
+            } else {
+                self.untried = Some(rule);
+                return Ok(None);
+            }
         }
-        let Some(columns) = forms::telling(columns, &self.labels, budget)? else { return Ok(None) };
-        let set = |outcome| {
-            let members: Vec<bool> =
-                self.labels.iter().map(|&own| own == sample::label(outcome)).collect();
-            Ok::<_, Miss>(cases::of_set(&columns, &members, budget)?.and_then(formula))
-        };
-        let Some(losing) = set(Outcome::Lose)? else { return Ok(None) };
-        if !self.labels.contains(&sample::label(Outcome::Draw)) {
-            return Ok(Some(Proposal { formula: losing, drawn: None }));
-        }
-        Ok(set(Outcome::Draw)?.map(|drawn| Proposal { formula: losing, drawn: Some(drawn) }))
     }
 }

@@ -1,6 +1,7 @@
 //! Counts over the pairs of places `i` and `len - 1 - i`, for rules that look at mirror images.
 
-use mexer_lang::{Builtin, Clause, CompareOp, Expr, ExprKind, Kind, Rules, Slot, Type, Value};
+use mexer_analysis::mirrors;
+use mexer_lang::{Builtin, Clause, CompareOp, Expr, Kind, Rules, Type, Value};
 
 use crate::fragment::for_below;
 
@@ -44,16 +45,4 @@ fn elements(rules: &Rules, row: usize) -> Vec<Expr> {
     all.sort_by_key(|own| !tests().flat_map(Expr::walk).any(|part| part.kind == own.kind));
     all.pop();
     all
-}
-
-/// Whether the rules reverse a list, or read one at a place that is counted from its end.
-fn mirrors(rules: &Rules) -> bool {
-    let is_local = |own: &Expr| matches!(own.kind, ExprKind::Var(_, Slot::Local(_)));
-    let counts_back = |own: &Expr| matches!(&own.kind, ExprKind::Arith(mexer_lang::ArithOp::Sub, _, by) if by.walk().any(is_local));
-    let is_length = |own: &Expr| matches!(own.kind, ExprKind::Builtin(Builtin::Len, _));
-    let helpers = rules.helpers.iter().filter(|own| !own.is_prelude()).map(|own| &own.body);
-    rules.exprs().chain(helpers).flat_map(Expr::walk).any(|expr| match &expr.kind {
-        ExprKind::Index(_, place) => place.walk().any(counts_back) && place.walk().any(is_length),
-        kind => matches!(kind, ExprKind::Builtin(Builtin::Reversed, _)),
-    })
 }

@@ -23,7 +23,7 @@ struct Marks {
     excerpts: Vec<Expr>,
 }
 
-/// The likeliest to matter come first. `None` unless there is a list of numbers or a text.
+/// The likeliest to matter come first. `None` unless there is a list of numbers, a text or a score.
 pub(super) fn of(rules: &Rules) -> Option<Vec<Expr>> {
     let marks = Marks::of(rules);
     let of_kind = |test: fn(&Kind) -> bool| {
@@ -46,6 +46,7 @@ pub(super) fn of(rules: &Rules) -> Option<Vec<Expr>> {
         let Kind::Text(Some(alphabet)) = &rules.variables[at].kind else { continue };
         let is_part = |own: &&Expr| matches!(&own.kind, ExprKind::Slice(of, ..) if **of == text);
         all.extend(marks.of_text(&text, alphabet));
+        rarer.extend(marks.ends(&text, alphabet));
         all.extend(
             marks
                 .excerpts
@@ -67,8 +68,14 @@ pub(super) fn of(rules: &Rules) -> Option<Vec<Expr>> {
             all.extend(view.prefixes(rules));
         }
         rarer.extend(view.sums(&marks, matches!(rules.variables[at].kind, Kind::Bag(_)), rules));
+        if rules.is_scoring() {
+            rarer.extend(super::ranks::of(rules, &view.list));
+        }
     }
-    (all.len() > scalars).then_some(())?;
+    let free = of_kind(|kind| *kind == Kind::Text(None));
+    all.extend(free.map(|(_, text)| Builtin::Len.call([text])));
+    all.extend(super::asked::of(rules));
+    (all.len() > scalars || rules.is_scoring()).then_some(())?;
     let mut found = Vec::new();
     for expr in all.into_iter().chain(totals.cloned()).chain(rarer) {
         found.extend((!found.contains(&expr)).then_some(expr));
@@ -138,13 +145,26 @@ impl Marks {
         marks
     }
 
+    fn is_named(&self, letter: char, alphabet: &[char]) -> bool {
+        alphabet.len() <= SMALL_ALPHABET || self.words.contains(&vec![letter])
+    }
+
+    /// Whether it begins with each letter, and whether it ends with it.
+    fn ends(&self, text: &Expr, alphabet: &[char]) -> Vec<Expr> {
+        let has_any = Builtin::Len.call([text.clone()]).compare(CompareOp::Gt, 0);
+        let ends = [text.clone().index(0), Builtin::Last.call([text.clone()])];
+        let both = |letter: &char| {
+            let letter = Expr::constant(Value::text(&letter.to_string()));
+            ends.clone().map(|end| has_any.clone().and(end.equals(&letter)).choose(1, 0))
+        };
+        alphabet.iter().filter(|&&own| self.is_named(own, alphabet)).flat_map(both).collect()
+    }
+
     /// Its length, and the counts of letters, of digits by their remainder, and of words.
     fn of_text(&self, text: &Expr, alphabet: &[char]) -> Vec<Expr> {
         let word = |letters: &[char]| Expr::constant(Value::text(&String::from_iter(letters)));
         let count = |&letter: &char| Builtin::Count.call([text.clone(), word(&[letter])]);
-        let is_named = |letter: &&char| {
-            alphabet.len() <= SMALL_ALPHABET || self.words.contains(&vec![**letter])
-        };
+        let is_named = |letter: &&char| self.is_named(**letter, alphabet);
         let length = Builtin::Len.call([text.clone()]);
         let mut all: Vec<Expr> = [length.clone()]
             .into_iter()
@@ -277,6 +297,12 @@ impl View {
         };
         all.extend((1..=if is_bag { 3 } else { 1 }).map(|back| at(back, &length - back)));
         all.push(at(1, 0.into()));
+        let has_any = length.clone().compare(CompareOp::Ge, 1);
+        for extreme in [Builtin::MinOf, Builtin::MaxOf].map(|own| own.call([list.clone()])) {
+            let copies = Builtin::Count.call([list.clone(), extreme.clone()]);
+            all.extend((!is_bag).then(|| has_any.clone().choose(extreme, 0)));
+            all.extend((!rules.is_scoring()).then(|| has_any.clone().choose(copies, 0)));
+        }
         all
     }
 }

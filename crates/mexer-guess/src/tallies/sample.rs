@@ -14,7 +14,7 @@ use crate::evidence::afforded;
 /// those lists can be long.
 const SCALES: [(u32, usize); 8] =
     [(3, 3), (2, 6), (6, 3), (4, 5), (1, 12), (2, 10), (12, 4), (3, 8)];
-/// In the first round: the plays at each scale, the steps of one search, and those of all at one scale.
+/// At the first level: the plays at each scale, the steps of one search, and those of all at one scale.
 const PLAYS: usize = 24;
 const WORK: (u64, u64) = (30_000, 120_000);
 const SEARCHES_PER_MARGIN: u64 = 4;
@@ -60,16 +60,17 @@ impl Sample {
     pub fn round(
         &mut self,
         rules: &Rules,
-        round: u32,
+        level: u32,
+        seed: u32,
         budget: &Budget,
     ) -> Result<Vec<Example>, Miss> {
-        let mut positions = Generator::over(Space::positions(rules), round.into());
-        let (mut tests, mut examples) = (Generator::new(rules, round.into()).ok(), Vec::new());
+        let mut positions = Generator::over(Space::positions(rules), seed.into());
+        let (mut tests, mut examples) = (Generator::new(rules, seed.into()).ok(), Vec::new());
         for (spread, length) in SCALES {
-            let scale = Scale::new(spread + round, length + 2 * round as usize);
+            let scale = Scale::new(spread + level, length + 2 * level as usize);
             let searches = if self.lead.is_some() { SEARCHES_PER_MARGIN } else { 1 };
-            let end = self.solver.work() + searches * (WORK.1 << round);
-            for play in 0..PLAYS << round {
+            let end = self.solver.work() + searches * (WORK.1 << level);
+            for play in 0..PLAYS << level {
                 let start = match tests.as_mut().filter(|_| play % 4 == 3) {
                     Some(tests) => tests.test(&scale, budget).and_then(|test| {
                         let mut evaluator = Evaluator::new(rules, budget);
@@ -82,7 +83,7 @@ impl Sample {
                 if self.solver.work() > end {
                     break;
                 } else if let Some(start) = start {
-                    self.play(rules, start, WORK.0 << round, &mut examples, budget)?;
+                    self.play(rules, start, WORK.0 << level, &mut examples, budget)?;
                 }
             }
         }

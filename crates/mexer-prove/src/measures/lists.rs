@@ -2,10 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use mexer_analysis::Places;
 use mexer_check::{Measure, is_scalar, may_change, small_positions};
 use mexer_lang::{
-    Budget, Builtin, Clause, Domain, Evaluator, Expr, Formula, Fuel, Kind, Position, Rules, Shape,
-    Type, Value,
+    Budget, Builtin, Clause, Domain, Evaluator, Expr, ExprKind, Formula, Fuel, Kind, Position,
+    Rules, Shape, Slot, Type, Value,
 };
 
 use crate::formula::{formula, sum};
@@ -14,6 +15,8 @@ const SAMPLE_POSITIONS: usize = 150;
 const SAMPLE_MOVES: usize = 12;
 const SAMPLE_STEPS: u64 = 400;
 const MOST_FEATURES: usize = 24;
+/// The most features that come from the rules' own tests.
+const MOST_ASKED: usize = 8;
 const MOST_PROPOSALS: usize = 3;
 /// To hold a sum against one move.
 const FUEL_PER_TEST: Fuel = Fuel(5);
@@ -45,7 +48,38 @@ pub(crate) fn of_lists(rules: &Rules, budget: &Budget) -> Vec<Measure> {
         };
         measures.extend(parts.iter().map(part).collect::<Option<_>>().map(Measure::Falls));
     }
+    // The smallest positions may have too few moves to single this one out.
+    let places = Places::of(rules);
+    let open = places.iter().flat_map(|own| own.guards.iter().map(|guard| own.count(guard)));
+    let open = open.reduce(|sum, own| sum + own).and_then(|own| formula(rules, own));
+    measures.extend(open.map(|own| Measure::Falls(vec![own])));
     measures
+}
+
+/// How far each number that moves change is below a bound that the rules compare it with.
+fn rooms(rules: &Rules) -> Vec<Expr> {
+    let is_counter = |own: &Expr| matches!(own.kind, ExprKind::Var(_, Slot::Global(at)) if may_change(rules, at) && rules.turn != Some(at));
+    let is_fixed = |own: &Expr| {
+        own.walk().all(|part| match part.kind {
+            ExprKind::Var(_, slot) => {
+                matches!(slot, Slot::Global(_)) && !(part.ty == Type::Int && is_counter(part))
+            }
+            _ => true,
+        })
+    };
+    let mut all = Vec::new();
+    for test in rules.exprs().flat_map(Expr::walk) {
+        let ExprKind::Compare(first, links) = &test.kind else { continue };
+        let sides = Vec::from_iter([&**first].into_iter().chain(links.iter().map(|link| &link.1)));
+        for (own, bound) in sides.windows(2).flat_map(|two| [(two[0], two[1]), (two[1], two[0])]) {
+            let is_bound = bound.ty == Type::Int && is_fixed(bound) && bound.as_number() != Some(0);
+            if own.ty == Type::Int && is_counter(own) && is_bound && !all.contains(&(bound - own)) {
+                all.push(bound - own);
+            }
+        }
+    }
+    all.truncate(MOST_ASKED / 2);
+    all
 }
 
 /// The sizes of what moves change, and then finer features.
@@ -98,6 +132,15 @@ fn features(rules: &Rules) -> (Vec<Expr>, Vec<Expr>) {
         sizes.push(length);
     }
     others.sort_by_key(|feature| feature.walk().count());
+    // Moves may use up the places that they need, or the room at each.
+    let mut asked = rooms(rules);
+    for places in Places::of(rules) {
+        asked.extend(places.guards.iter().map(|guard| places.count(guard)));
+        asked.extend(places.numbers.iter().map(|(number, test)| places.sum(number, test)));
+    }
+    asked.truncate(MOST_ASKED);
+    others.truncate(MOST_FEATURES.saturating_sub(sizes.len() + asked.len()));
+    others.extend(asked);
     (sizes, others)
 }
 
@@ -129,7 +172,7 @@ fn sample(rules: &Rules, features: &[Formula], budget: &Budget) -> Vec<(Point, P
             });
         }
         let mut point = |position: &Position| -> Option<Point> {
-            evaluator.allow_steps(SAMPLE_STEPS);
+            evaluator.allow_steps(2 * SAMPLE_STEPS);
             budget.charge(FUEL_PER_VALUE.times(features.len()));
             let value = |feature| {
                 evaluator.number(feature, position).ok().filter(|n| n.bits() < 48)?.to_i64()

@@ -57,7 +57,7 @@ pub fn tactics(rules: &Rules) -> Vec<Boxed<'_>> {
     let has_tests = has_one_start(rules);
     let sources = [
         may_restate(rules).then_some(Source::Fields(None)),
-        (!all_scalars(rules)).then_some(Source::Tallies(Learner::new, None)),
+        (!all_scalars(rules) || rules.is_scoring()).then_some(Source::Tallies(Learner::new, None)),
         Learner::of_margins(rules).map(|_| Source::Tallies(Learner::of_margins, None)),
         has_tests.then_some(Source::Formulas(FIRST)),
     ];
@@ -168,7 +168,13 @@ impl Tactic for Reachable<'_> {
             return Next::Wait.with([]);
         }
         let rules = self.rules;
-        let find = || has_one_start(rules).then(|| find_invariant(rules, budget).ok()?)?;
+        // One that bounds the scores that are kept would leave no margins to learn.
+        let suits = |own: &Invariant| match &self.source {
+            Source::Tallies(make, _) => make(own.game()).is_some(),
+            _ => true,
+        };
+        let find =
+            || has_one_start(rules).then(|| find_invariant(rules, budget).ok()?.filter(suits))?;
         let invariant = self.invariant.get_or_insert_with(find).as_ref();
         let game = invariant.map_or(rules, Invariant::game);
         let claim = match (&mut self.source, reply) {
