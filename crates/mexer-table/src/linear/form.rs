@@ -132,6 +132,20 @@ impl From<&Linear> for Sparse {
 }
 
 impl Sparse {
+    /// Its values as the first variable counts up from `from`, while the others are 0.
+    #[inline(always)]
+    pub(crate) fn along(&self, from: i64) -> impl Iterator<Item = i64> + use<> {
+        let slope = self.coefficient(0);
+        let first = self.constant.wrapping_add(slope.wrapping_mul(from));
+        (0..).map(move |steps| first.wrapping_add(slope.wrapping_mul(steps)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn coefficient(&self, variable: usize) -> i64 {
+        let mut terms = self.first.iter().chain(&self.rest);
+        terms.find(|term| usize::from(term.0) == variable).map_or(0, |term| term.1)
+    }
+
     /// The value, which a [`Nest`](super::Nest) keeps far from overflow at its points.
     #[inline(always)]
     pub(crate) fn at(&self, point: &Point) -> i64 {

@@ -22,6 +22,16 @@ impl Bound {
             (value, divisor) => value.div_euclid(divisor),
         }
     }
+
+    /// Lowers each of `least` to this bound, as the first variable counts up from `from`.
+    fn apply_along(&self, from: i64, least: &mut [i64]) {
+        let each = least.iter_mut().zip(self.form.along(from));
+        if self.divisor.count_ones() == 1 {
+            each.for_each(|(own, value)| *own = (value >> self.divisor.ilog2()).min(*own));
+        } else {
+            each.for_each(|(own, value)| *own = value.div_euclid(self.divisor).min(*own));
+        }
+    }
 }
 
 /// One loop, from minus the least of `lower` to the least of `upper`.
@@ -95,15 +105,30 @@ impl Nest {
         self.levels.len() == 1
     }
 
-    /// Moves `point` to the start of the outermost loop, and gives its length.
-    #[inline(always)]
-    pub(crate) fn start(&self, point: &mut Point) -> usize {
-        if self.guards.iter().any(|guard| guard.at(point) < 0) {
-            return 0;
+    /// The value of `result` at the start of the outermost loop, and the length of that loop, as the
+    /// first variable counts up from `from`. There must be no other variable outside the loops.
+    pub(crate) fn starts_along<const N: usize>(
+        &self,
+        from: i64,
+        result: &Sparse,
+    ) -> impl Iterator<Item = (i64, usize)> + use<N> {
+        let Level { variable, lower, upper } = &self.levels[0];
+        let [below, mut room] = [lower, upper].map(|bounds| {
+            let mut least = [i64::MAX; N];
+            bounds.iter().for_each(|bound| bound.apply_along(from, &mut least));
+            least
+        });
+        room.iter_mut().zip(below).for_each(|(high, below)| *high = (*high + below + 1).max(0));
+        for guard in &self.guards {
+            room.iter_mut()
+                .zip(guard.along(from))
+                .filter(|own| own.1 < 0)
+                .for_each(|own| *own.0 = 0);
         }
-        let (low, high) = self.levels[0].range(point);
-        point[self.levels[0].variable % WIDTH] = low;
-        (high - low + 1).max(0) as usize
+        let factor = result.coefficient(*variable);
+        (0..N).zip(result.along(from)).map(move |(i, value)| {
+            (value.wrapping_sub(factor.wrapping_mul(below[i])), room[i] as usize)
+        })
     }
 
     /// Calls `visit` for each run of the innermost loop, with `point` at its start and with its

@@ -108,7 +108,10 @@ fn values(
         planes.make_room(largest + 1, meter)?;
         let lines = planes.lines();
         while let Some(change) = backlog.next_due(batch.level) {
-            lines.change(change.line, &change.items, change.enters);
+            options.vectorized(
+                #[inline(always)]
+                || lines.change(change.line, &change.items, change.enters),
+            );
         }
         largest = batch.settle(lines, threads, options).max(largest);
         for (row, values) in batch.rows() {

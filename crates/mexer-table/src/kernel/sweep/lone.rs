@@ -10,12 +10,13 @@ use mexer_lang::{Exhausted, Fuel};
 use super::Plan;
 use crate::compiled::Halt;
 use crate::kernel::job::Job;
-use crate::linear::WIDTH;
 use crate::meter::Meter;
 use crate::pages;
 
 /// The work of a step: a heap, or a value that enters or leaves the range.
 const STEP: Fuel = Fuel(8);
+/// The ranges of so many heaps are worked out together, one bound at a time.
+const BLOCK: usize = 128;
 
 /// A multiset of values that knows its mex.
 struct Counts {
@@ -99,26 +100,25 @@ pub(super) fn values(job: &Job, plan: &Plan) -> Result<Vec<u32>, Halt> {
     };
     job.budget.check_memory(size.saturating_mul(8))?;
     let (mut values, mut counts) = (pages::zeros(0, size)?, Counts::new(size + 1)?);
-    let (mut held, mut meter, mut point) = (0..0, Meter::new(job.budget, STEP), [0; WIDTH]);
-    for heap in 0..size {
-        point[0] = heap as i64;
-        let length = walk.nest.start(&mut point);
-        if length == 0 {
-            meter.spend(1)?;
-            values.push(0);
-            continue;
+    let (mut held, mut meter) = (0..0, Meter::new(job.budget, STEP));
+    for from in (0..size).step_by(BLOCK) {
+        let starts = walk.nest.starts_along::<BLOCK>(from as i64, &walk.results[0]);
+        for (heap, (first, length)) in (from..size).zip(starts) {
+            if length == 0 {
+                meter.spend(1)?;
+                values.push(0);
+                continue;
+            }
+            let low = if step == 1 { first } else { first + 1 - length as i64 };
+            if low < 0 || low as usize + length > heap {
+                return Err(Halt::Unfit);
+            }
+            let wanted = low as usize..low as usize + length;
+            let changes = wanted.start.abs_diff(held.start) + wanted.end.abs_diff(held.end);
+            meter.spend(1 + changes as u64)?;
+            counts.slide(&values, &mut held, wanted);
+            values.push(counts.mex());
         }
-        let first = walk.results[0].at(&point);
-        let low = if step == 1 { first } else { first + 1 - length as i64 };
-        if low < 0 || low as usize + length > heap {
-            return Err(Halt::Unfit);
-        }
-        let wanted = low as usize..low as usize + length;
-        meter.spend(
-            1 + (wanted.start.abs_diff(held.start) + wanted.end.abs_diff(held.end)) as u64,
-        )?;
-        counts.slide(&values, &mut held, wanted);
-        values.push(counts.mex());
     }
     Ok(values)
 }
