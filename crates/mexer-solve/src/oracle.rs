@@ -116,7 +116,7 @@ impl<'a> Oracle<'a> {
             _ => applying.clone(),
         };
         for (answer, test) in answers.iter_mut().zip(tests).filter(|(answer, _)| answer.is_none()) {
-            *answer = match rulebook.certain(rules, &Case::Test(test.clone()), &budget) {
+            *answer = match rulebook.by_positions(rules, &Case::Test(test.clone()), &budget) {
                 Err(error) if error.is_fault() => return Err(error),
                 certain => certain.unwrap_or_default(),
             };

@@ -84,12 +84,23 @@ impl Rulebook {
         case: &Case,
         budget: &Budget,
     ) -> Result<Option<Verdict>, Error> {
-        if !self.has_certain() {
-            return Ok(None);
-        } else if let Case::Test(test) = case
+        if let Case::Test(test) = case
             && let Some(verdict) = self.by_proved_output(rules, test, budget)
         {
             return Ok(Some(verdict));
+        }
+        self.by_positions(rules, case, budget)
+    }
+
+    /// The same by the rules about positions alone.
+    pub(crate) fn by_positions(
+        &self,
+        rules: &Rules,
+        case: &Case,
+        budget: &Budget,
+    ) -> Result<Option<Verdict>, Error> {
+        if !self.has_certain() {
+            return Ok(None);
         } else if let Some(test) = case.printed(rules) {
             return self.printed(rules, test, None, budget).map(Some);
         }

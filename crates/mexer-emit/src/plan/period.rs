@@ -76,9 +76,12 @@ pub(super) fn relations(
         (relations, repetition.flatten())
     };
     let (relations, repetition) = with_unbounded(None);
-    // The search for a period goes on past any ceiling of the heap.
-    let repeating = repetition.map(|own| with_unbounded(Some(own.variable)));
-    repeating.filter(|(_, repetition)| repetition.is_some()).unwrap_or((relations, None))
+    let heap = repetition.as_ref().map(|own| own.variable);
+    if heap.is_none_or(|heap| relations.ceilings[heap - rules.param_count].is_none()) {
+        return (relations, repetition);
+    }
+    // The search for a period goes on past the ceiling of the heap.
+    Some(with_unbounded(heap)).filter(|own| own.1.is_some()).unwrap_or((relations, None))
 }
 
 impl Study<'_, '_> {
