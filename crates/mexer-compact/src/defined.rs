@@ -16,6 +16,11 @@ pub fn defined(expr: &Expr) -> Option<Vec<Expr>> {
             let ends: Vec<_> = [0.into()].into_iter().chain(given).chain([len(list)]).collect();
             ends.windows(2).map(|pair| pair[0].clone().compare(CompareOp::Le, &pair[1])).collect()
         }
+        ExprKind::Arith(ArithOp::Div | ArithOp::Mod, _, by)
+            if by.as_number().is_some_and(|n| n != 0) =>
+        {
+            Vec::new()
+        }
         ExprKind::Arith(ArithOp::Div | ArithOp::Mod, _, by) => {
             vec![Expr::clone(by).compare(CompareOp::Ne, 0)]
         }
@@ -39,4 +44,9 @@ pub fn defined(expr: &Expr) -> Option<Vec<Expr>> {
         _ => return None,
     };
     Some(inner.into_iter().flatten().chain(own).collect())
+}
+
+/// Whether it surely has a value.
+pub fn is_total(expr: &Expr) -> bool {
+    defined(expr).is_some_and(|conditions| conditions.is_empty())
 }

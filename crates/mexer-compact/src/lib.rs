@@ -50,11 +50,13 @@ mod lookups;
 mod rays;
 mod strides;
 mod totals;
+mod trial;
 mod walks;
 
 use mexer_lang::{Fuel, Rules};
 
 pub use growth::{Estimate, Growth, Progress};
+pub use trial::Trial;
 
 /// Rules that answer the judge as others do, by a smaller or quicker search.
 #[derive(Clone, Debug)]

@@ -4,8 +4,8 @@ use mexer_lang::{Builtin, Clause, Domain, Effect, Expr, ExprKind, Rules, Slot, S
 
 use crate::pattern::shows_choices;
 
-/// Keeps one or two of the parts in `split [p for j in 0..n]`. With none, a part that is no position
-/// or has no value would go unseen.
+/// Keeps two or three of the parts in `split [p for j in 0..n]`. Fewer would be no sum, and it would go
+/// unseen that a part has no Grundy value, as when play may cycle.
 pub fn by_parity(rules: &Rules) -> Option<(Rules, String)> {
     let (mut new, mut count) = (rules.clone(), 0);
     for rule in &mut new.moves {
@@ -25,7 +25,7 @@ pub fn by_parity(rules: &Rules) -> Option<(Rules, String)> {
 
 /// How many loops it has shortened in a list of parts.
 fn shorten(parts: &mut Expr, depth: usize) -> usize {
-    let few = |count: Expr| Builtin::Min.call([count.clone(), Expr::from(2) - count % 2]);
+    let few = |count: Expr| Builtin::Min.call([count.clone(), count % 2 + 2]);
     let found = match &mut parts.kind {
         ExprKind::Concat(a, b) | ExprKind::If(_, a, b) => shorten(a, depth) + shorten(b, depth),
         ExprKind::Builtin(Builtin::Repeat, args) if args[1].as_number().is_none() => {

@@ -15,6 +15,8 @@ pub struct Parts<'a> {
     pub columns: Vec<usize>,
     /// Whether it holds its index too.
     pub has_places: bool,
+    /// Whether the index is the first choice of each move.
+    pub has_index_first: bool,
     /// What must hold of the lengths and the params.
     pub checks: Vec<Expr>,
 }
@@ -142,13 +144,11 @@ impl Parts<'_> {
                 Domain::Each(of) | Domain::Part { of, .. } => of.ty == Type::list(Type::Int),
                 other => matches!(other, Domain::Range { .. }),
             };
-            let is_index = |to: &Expr| columns.iter().any(|&i| *to == len(&Expr::global(rules, i)));
-            matches!(domains[0], Domain::Range { to, .. } if is_index(to))
-                && rule.chosen().iter().all(is_number)
+            rule.chosen().iter().all(is_number)
         };
         let is_ordered =
             !matches!(&rules.variables[columns[0]].kind, Kind::Bag(own) if own.sorts());
-        (is_ordered && rules.moves.iter().all(is_plain)).then_some(())?;
+        (is_ordered && self.has_index_first && rules.moves.iter().all(is_plain)).then_some(())?;
         let (all, own) =
             (Expr::named("moves", of_sum.ty.clone()), Expr::named("m", Type::list(Type::Int)));
         let [part, rule] = [0, 1].map(|i| own.clone().index(i));

@@ -44,7 +44,9 @@ pub fn as_sum(rules: &Rules) -> Option<(Rules, String)> {
     for condition in rules.position_where.iter().flat_map(Expr::conjuncts) {
         match rows.demand(condition) {
             Some(demand) => demands.push(demand),
-            None => checks.push(rows.is_invariant(condition, sum.splits()).then_some(condition)?),
+            None => {
+                checks.push(rows.is_invariant(condition, sum.splits()).then(|| condition.clone())?)
+            }
         }
     }
     sum.position_where = all_of(demands);
@@ -79,15 +81,19 @@ pub fn as_sum(rules: &Rules) -> Option<(Rules, String)> {
         sum = with_params;
         sum.variables.pop();
         for (param, variable) in carried {
-            rows.assume(&len(&whole(param)))?;
+            // A query may ask about fewer rows than the param has.
+            if !rows.assumed.contains(&len(&whole(param))) {
+                checks.push(len(&whole(first)).compare(CompareOp::Le, len(&whole(param))));
+            }
             columns.push(param);
             sum.variables.push(variable);
         }
     }
     let lengths = rows.assumed[1..].iter().map(|own| own.clone().equals(&rows.assumed[0]));
-    let checks = lengths.chain(checks.into_iter().cloned()).collect();
+    let checks = lengths.chain(checks).collect();
+    let has_index_first = rules.moves.iter().all(|rule| rows.has_index_first(rule));
     let names = Vec::from_iter(rules.position_variables().iter().map(|own| &*own.name));
-    Parts { rules, columns, has_places, checks }.ask(sum.input.as_mut().ok()?)?;
+    Parts { rules, columns, has_places, has_index_first, checks }.ask(sum.input.as_mut().ok()?)?;
     Some((sum, format!("each element of `{}` is a game of its own", names.join("` and `"))))
 }
 

@@ -5,6 +5,7 @@ use mexer_lang::{
 };
 
 use super::is_equation;
+use crate::defined::is_total;
 use crate::pattern::{all_of, call_of, exprs_mut, global, is_local, len};
 
 pub struct Rows {
@@ -54,12 +55,18 @@ impl Rows {
         (from.as_number() == Some(0) && self.lengths.contains(to)).then_some(to)
     }
 
-    /// The move of one row. The clauses before the choice of its index must not read the lists.
+    pub fn has_index_first(&self, rule: &MoveRule) -> bool {
+        let first = rule.clauses.iter().find(|own| own.binder().is_some());
+        first.is_some_and(|own| self.end_of(own).is_some())
+    }
+
+    /// The move of one row. The clauses before the choice of its index must not read the lists. Nor
+    /// may they fail, since a sum of no rows would not show it.
     pub fn of_part(&mut self, rule: &MoveRule) -> Option<MoveRule> {
         let at = rule.clauses.iter().position(|own| self.end_of(own).is_some())?;
         self.assume(self.end_of(&rule.clauses[at])?)?;
         let earlier = Vec::from_iter(rule.clauses[..at].iter().flat_map(Clause::exprs));
-        (!earlier.iter().any(|own| self.reads_lists(own))).then_some(())?;
+        earlier.iter().all(|own| !self.reads_lists(own) && is_total(own)).then_some(())?;
         let index = rule.clauses[..at].iter().filter_map(Clause::binder).count();
         let Effect::Assign(sets) = &rule.effect else { return None };
         let mut own = MoveRule { effect: self.effect(sets, index)?, ..rule.clone() };
@@ -159,7 +166,12 @@ impl Rows {
                     let part = &self.lists.iter().find(|own| own.0 == *list)?.1;
                     Some(test.applied(std::slice::from_ref(part), 0))
                 });
-                all_of(each.collect::<Option<Vec<_>>>()?)
+                let each = each.collect::<Option<Vec<_>>>()?;
+                // `and` would skip a test that fails.
+                match each.len() == 1 || is_total(test) {
+                    true => all_of(each),
+                    false => Some(Builtin::All.call([Expr::list(each)])),
+                }
             }
             [indices] => {
                 self.assume(self.end_of(indices)?)?;

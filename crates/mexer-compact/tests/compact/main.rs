@@ -8,7 +8,7 @@ mod ranges;
 mod reductions;
 mod sums;
 
-use mexer_compact::{Compact, compact};
+use mexer_compact::{Compact, Trial, compact};
 use mexer_input::{Generator, Scale, write_tests};
 use mexer_lang::{Budget, EvalError, Fuel, Rules};
 use mexer_table::Solver;
@@ -33,4 +33,18 @@ fn compare(text: &str, tests: usize) -> (Compact, [usize; 2]) {
         }
     }
     (compact, counts)
+}
+
+#[test]
+fn a_trial_tells_rules_that_differ_from_those_that_fail() {
+    let game = |taken: &str| {
+        Rules::parse(&format!("position x\nmove if x > 0: x -= {taken}\ninput x where x <= 99"))
+            .unwrap()
+    };
+    for (taken, trial) in
+        [("1", Trial::Agrees), ("x / (x - 1) * 0 + 1", Trial::Fails), ("min(x, 2)", Trial::Differs)]
+    {
+        let forged = Compact { rules: game(taken), notes: vec!["forged".into()] };
+        assert_eq!(forged.trial(&game("1"), &Budget::unlimited()), trial);
+    }
 }

@@ -1,5 +1,9 @@
 //! Seeded random games near those that are sums of their rows, or have many equal parts.
 
+use mexer_lang::{Budget, Rules, Value};
+use mexer_table::Solver;
+
+use crate::compare;
 use crate::reductions::check;
 
 const PAIRS: &str = "input n, (a, b)[n] where 0 <= n <= 3 and all([1 <= v <= 4 for v in a + b])";
@@ -45,4 +49,30 @@ move for d in 0..x: split {[d for j in 0..x - d]|[d] * (x / 2)|[d - j % 2 for j 
 input n, x where 0 <= n <= 5 and 2 <= x <= 7
 start split {[x]|[x, 2]|[x for j in 0..n]}\nprint grundy(){|, best()}",
     );
+}
+
+#[test]
+fn equal_parts_that_may_cycle_do_not_cancel() {
+    let text = "position a: bag
+move for i in 0..len(a) if a[i] == 1 for v in [0, 2]: a[i] = v
+move for i in 0..len(a) if a[i] >= 2: a[i] = 5 - a[i]
+input n, p where n <= 9 and p <= 3\nstart a = [p] * n";
+    let compact = mexer_compact::compact(&Rules::parse(text).unwrap()).unwrap();
+    let test = [Value::int(5), Value::int(1)];
+    let answer = Solver::new(&compact.rules).answer(&test, &Budget::unlimited());
+    assert!(answer.is_err(), "{answer:?}");
+}
+
+#[test]
+fn rows_keep_the_names_of_moves_the_faults_and_the_shorter_queries() {
+    let rows = "param b: list\nposition a: list";
+    for text in [
+        format!("{rows}\nmove for k in 1..=len(b), i in 0..len(a) if k <= b[i]: a[i] -= k\n{PAIRS}\nprint best()"),
+        format!("{rows}\nmove for i in 0..len(a), k in 1..=b[i]: a[i] -= k\n{PAIRS}\nprint [wins(a = a[..j]) for j in 0..n]"),
+        format!("param n\nposition a: list\nmove for k in 1..=6 / n, i in 0..len(a): a[i] -= k\n{PAIRS}"),
+        format!("position a: list, b: list where all([4 / v < 9 for v in a + b]) and all([9 / (v - 5) < 0 for v in a + b])
+move for i in 0..len(a) if a[i] == 3: a[i] = 6, b[i] = 5\n{PAIRS}"),
+    ] {
+        assert_eq!(compare(&text, 40).1.iter().sum::<usize>(), 40, "{text}");
+    }
 }

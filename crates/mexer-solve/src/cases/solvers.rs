@@ -1,6 +1,6 @@
 //! Exact search of the rules as they are written, and of their compact form.
 
-use mexer_compact::COMPACTING;
+use mexer_compact::{COMPACTING, Trial};
 use mexer_lang::{Budget, Exhausted, Kind, Rules};
 use mexer_table::{Conflicts, Solver};
 
@@ -28,8 +28,9 @@ impl Solvers {
     pub fn compact(&mut self, budget: &Budget) {
         self.compact.get_or_insert_with(|| {
             budget.charge(COMPACTING);
-            let rules = mexer_compact::compact(self.plain.rules())?.if_quicker()?;
-            Some(Solver::new(&rules))
+            let compact = mexer_compact::compact(self.plain.rules())?;
+            (compact.trial(self.plain.rules(), budget) != Trial::Differs).then_some(())?;
+            Some(Solver::new(&compact.if_quicker()?))
         });
     }
 

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use mexer_compact::{COMPACTING, Estimate, Growth, Progress};
+use mexer_compact::{COMPACTING, Estimate, Growth, Progress, Trial};
 use mexer_emit::Measured;
 use mexer_emit::coverage::{Coverage, by_stretches, coverage};
 use mexer_lang::{Budget, Rules};
@@ -54,7 +54,9 @@ impl Tactic for Fit<'_> {
 impl Fit<'_> {
     fn analyse(&mut self, budget: &Budget) -> Step {
         budget.charge(COMPACTING);
-        let compact = mexer_compact::compact(self.rules);
+        // A program cannot go back to the user's rules where these fail.
+        let compact = mexer_compact::compact(self.rules)
+            .filter(|own| own.trial(self.rules, budget) == Trial::Agrees);
         self.is_rewritten = compact.as_ref().is_some_and(|own| !own.notes.is_empty());
         self.compact = compact.map(|own| own.rules.into());
         if let Ok(Some(found)) = coverage(self.rules, self.compact.as_ref(), budget) {
