@@ -194,8 +194,12 @@ fn by_search<'a>(out: &mut Lowering<'a>, reader: Reader<'a>, plan: &'a Plan<'a>)
         }
         game.bind_start(out);
         let store = shared.unwrap_or_else(|| search.open(out));
-        Questions { game, checks: reader.checks, valuer: Valuer::Search(search.clone(), store) }
-            .answer(out);
+        Questions {
+            game,
+            checks: reader.checks,
+            valuer: Valuer::Search(search.clone(), store.into()),
+        }
+        .answer(out);
     });
 }
 

@@ -23,7 +23,7 @@ pub enum Valuer<'a> {
     /// The losing positions, and perhaps the drawn ones.
     Sets(Source<'a>, Option<Source<'a>>),
     Values(Source<'a>),
-    Search(Rc<Search<'a>>, Store),
+    Search(Rc<Search<'a>>, Rc<Store>),
     Parts(Rc<Parts<'a>>),
     /// Nothing does, since no `print` has a query.
     Unasked,
