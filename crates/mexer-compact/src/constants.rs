@@ -4,7 +4,7 @@ use mexer_lang::{Builtin, Clause, CompareOp, Domain, Expr, ExprKind, Kind, Rules
 
 use crate::draft::Draft;
 use crate::limits::longest;
-use crate::pattern::{global, len, play_mut, range};
+use crate::pattern::{global, is_one_element, len, play_mut, range};
 use crate::scope::rewrite_play;
 
 /// The language has no running total. In a long list, each is that of what comes before its block
@@ -51,8 +51,7 @@ impl Total {
         else {
             return None;
         };
-        let is_element = |own: &Expr| matches!(&own.kind, ExprKind::Const(value) if value.length().is_none_or(|n| n == 1));
-        args.get(1).is_none_or(is_element).then_some(())?;
+        args.get(1).is_none_or(is_one_element).then_some(())?;
         let (list, is_of_slice) = match &args[0].kind {
             ExprKind::Slice(of, ..) => (global(of)?, true),
             _ => (global(&args[0])?, false),

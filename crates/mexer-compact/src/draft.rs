@@ -27,6 +27,7 @@ pub struct Draft {
 /// The values of the old variables at a start, or in a query.
 pub struct Values<'a> {
     variables: &'a [Variable],
+    param_count: usize,
     given: &'a [Option<Expr>],
     start: &'a [Option<Expr>],
     /// The number of locals around them.
@@ -55,6 +56,14 @@ impl Values<'_> {
     /// The same, unless a query replaces it: the constraints say nothing of what it does.
     pub fn unchanged(&self, variable: usize) -> Option<Expr> {
         self.unsorted(variable).filter(|own| self.at_start(variable).as_ref() == Some(own))
+    }
+
+    /// Whether an expression of the play means the same here. Among the fields it reads the params of
+    /// the test, as any helper does, and not those that a query gives.
+    pub fn has_params_of(&self, expr: &Expr) -> bool {
+        let calls = expr.walk().any(|node| matches!(node.kind, ExprKind::Call(..)));
+        let mut read = (0..self.param_count).filter(|&i| calls || expr.mentions(Slot::Global(i)));
+        read.all(|i| self.given[i].as_ref().and_then(global) == Some(i))
     }
 
     /// As it is written at the start.
@@ -233,7 +242,8 @@ impl Draft {
         start: &'a [Option<Expr>],
         depth: usize,
     ) -> Values<'a> {
-        Values { variables: &self.rules.variables, given, start, depth }
+        let (variables, param_count) = (&self.rules.variables, self.rules.param_count);
+        Values { variables, param_count, given, start, depth }
     }
 
     /// Rewrites the queries in an expression. `start` has every variable's value at the start.

@@ -12,7 +12,8 @@ use crate::draft::Draft;
 use crate::encoding::{inline_readers, sequences};
 use crate::lookahead::{assignments, cannot_fail};
 use crate::pattern::{
-    blank, call_of, comparison, global, len, pieces, play_mut, reads_only_params, written_length,
+    blank, call_of, comparison, global, is_one_element, len, pieces, play_mut, reads_only_params,
+    written_length,
 };
 use crate::scope::{Scope, element, rewrite_play};
 
@@ -79,9 +80,8 @@ fn group_of(rules: &Rules, variable: usize) -> Option<Vec<usize>> {
 /// The list that a total runs over.
 fn operand(total: &mut Expr) -> Option<&mut Expr> {
     let ExprKind::Builtin(builtin, args) = &mut total.kind else { return None };
-    let counts_one = |own: &Expr| matches!(&own.kind, ExprKind::Const(value) if value.length().is_none_or(|n| n == 1));
     use Builtin::{Count, Len, Sum, Xor};
-    (matches!(builtin, Count | Len | Sum | Xor) && args.get(1).is_none_or(counts_one))
+    (matches!(builtin, Count | Len | Sum | Xor) && args.get(1).is_none_or(is_one_element))
         .then_some(())?;
     if !matches!(args[0].kind, ExprKind::Comprehension(..)) {
         return Some(&mut args[0]);
@@ -218,6 +218,12 @@ impl History<'_> {
             let starts: Vec<Expr> = starts.collect::<Option<_>>()?;
             // Nothing would tell any more that a start is no position.
             (stays || starts.iter().all(|own| self.is_of_kind(own, &scope))).then_some(())?;
+            let is_empty = starts.iter().all(|own| written_length(own) == Some(0));
+            let can_be_told = |(summary, _): &(Summary, _)| match summary {
+                Summary::Total(total) => is_empty || values.has_params_of(total),
+                _ => true,
+            };
+            self.kept.iter().all(can_be_told).then_some(())?;
             let all = self.kept.iter().flat_map(|(summary, _)| {
                 starts.iter().map(|start| self.of(summary, &[start], values.depth))
             });

@@ -100,11 +100,8 @@ fn join(rules: &Rules, each: &Loop) -> Option<(Rules, String)> {
     let all =
         Expr::new(ExprKind::Comprehension(entry.into(), clauses.collect()), Type::list(Type::Int))
             .moved(each.depth, 0);
-    let rules = draft.finish(&|values| {
-        // A helper would read the params of the test, and not those of a query.
-        let is_unchanged = |i| values.unsorted(i).is_some_and(|own| global(&own) == Some(i));
-        (0..rules.param_count).all(is_unchanged).then(|| vec![all.moved(0, values.depth)])
-    })?;
+    let rules = draft
+        .finish(&|values| values.has_params_of(&all).then(|| vec![all.moved(0, values.depth)]))?;
     let list = &rules.variables[list].name;
     let note = format!("the moves are looked up in `{list}` by their key");
     Some((rules, note))

@@ -96,6 +96,11 @@ pub fn blank(ty: Type) -> Expr {
     }
 }
 
+/// Whether it is a constant that `count` cannot find across two elements, as it can a longer word.
+pub fn is_one_element(expr: &Expr) -> bool {
+    matches!(&expr.kind, ExprKind::Const(value) if value.length().is_none_or(|n| n == 1))
+}
+
 pub fn all_of(conditions: impl IntoIterator<Item = Expr>) -> Option<Expr> {
     conditions.into_iter().reduce(Expr::and)
 }

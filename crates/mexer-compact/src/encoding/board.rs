@@ -3,7 +3,7 @@
 
 use mexer_lang::{
     Assignment, Builtin, Clause, CompareOp, Domain, Effect, Expr, ExprKind, Helper, Int, Kind,
-    Rules, Type, Value,
+    Rules, Slot, Type, Value,
 };
 
 use super::apply::{Encoding, apply, inline_readers, sequences};
@@ -75,8 +75,10 @@ pub fn board(rules: &Rules) -> Option<(Rules, String)> {
         let lengths = [start.length(), start.item().length()].map(|own| own.single().cloned());
         sizes.clone().next()?;
         let highest = in_play(rules, variable)?.numbers().high.count();
+        // A `where` would make the move that outgrows a cell unavailable, and analysis leaves that out.
+        let is_free = !rules.position_where.iter().any(|own| own.mentions(Slot::Global(variable)));
         let shape = |bits| Shape {
-            is_bounded: highest < 1_u64 << bits,
+            is_bounded: is_free && highest < 1_u64 << bits,
             width,
             bits,
             alphabet: alphabet.clone(),
@@ -324,7 +326,10 @@ impl Encoding for Board<'_> {
                 if depth == 1 && global(row)? == self.variable =>
             {
                 let (digit, clauses) = self.every_cell();
-                let is_it = digit.equals(self.sure_digit(item, scope)?);
+                let is_it = match self.shape.alphabet {
+                    Some(_) => digit.equals(self.sure_digit(item, scope)?),
+                    None => digit.equals(item),
+                };
                 let is_in =
                     Builtin::Any.call([Expr::comprehension_at(scope.depth(), is_it, clauses)]);
                 Some(if op == CompareOp::In { is_in } else { !is_in })

@@ -39,7 +39,8 @@ pub fn suffix(rules: &Rules) -> Option<(Rules, String)> {
         draft.drop(variable);
         let code = draft.add_variable("part", kind.clone());
         let note = format!("only `{part}` of `{whole}` is kept");
-        let is_long = len(&whole).compare(CompareOp::Ge, limits::shortest(rules, variable));
+        let shortest = limits::in_play(rules, variable)?.length().low.count();
+        let is_long = len(&whole).compare(CompareOp::Ge, shortest);
         let scope = Scope::of_params(rules).assuming(&is_long, true);
         let has_part = all_of(defined(&part)?.into_iter().filter(|own| !scope.proves(own)));
         (length > 0 || has_part.is_none()).then_some(())?;

@@ -8,7 +8,7 @@ use super::apply::{Encoding, apply, inline_readers, sequences};
 use crate::draft::Draft;
 use crate::linear::Linear;
 use crate::loops::by_indices;
-use crate::pattern::{between, call_of, comparison, global, len, written_length};
+use crate::pattern::{between, call_of, comparison, global, is_local, len, written_length};
 use crate::scope::Scope;
 
 struct Window {
@@ -61,13 +61,34 @@ fn is_rectangle(rules: &Rules, variable: usize) -> bool {
     let is_read_so = input.header.iter().chain(&input.test).any(|read| {
         matches!(read, Read::Grid { field, sizes } if *field == own && matches!(sizes[1], Size::Same(_)))
     });
-    let ties_lengths = |node: &Expr| matches!(comparison(node), Some((a, CompareOp::Eq, _)) if call_of(Builtin::Len, a).is_some());
-    let mut conditions = input.constraint.iter().flat_map(Expr::conjuncts);
     let is_stated =
-        conditions.any(|all| all.mentions(Slot::Field(own)) && all.walk().any(ties_lengths));
+        input.constraint.iter().flat_map(Expr::conjuncts).any(|all| ties_rows(all, own));
     matches!(kind, Kind::List(row) if row.ty() != Type::Int)
         && !kind.sorts()
         && (is_read_so || is_stated)
+}
+
+/// Whether it is `all([len(row) == width for row in grid])`, or the same by indices.
+fn ties_rows(condition: &Expr, field: usize) -> bool {
+    let Some([Expr { kind: ExprKind::Comprehension(test, clauses), .. }]) =
+        call_of(Builtin::All, condition)
+    else {
+        return false;
+    };
+    let is_grid =
+        |expr: &Expr| matches!(expr.kind, ExprKind::Var(_, Slot::Field(own)) if own == field);
+    let is_row = |row: &Expr| match (&clauses[..], &row.kind) {
+        ([Clause::For(_, Domain::Each(grid))], _) => is_grid(grid) && is_local(row, 0),
+        ([Clause::For(_, Domain::Range { from, .. })], ExprKind::Index(grid, at)) => {
+            from.as_number() == Some(0) && is_grid(grid) && is_local(at, 0)
+        }
+        _ => false,
+    };
+    test.conjuncts().into_iter().filter_map(comparison).any(|(length, op, width)| {
+        op == CompareOp::Eq
+            && call_of(Builtin::Len, length).is_some_and(|of| is_row(&of[0]))
+            && !width.mentions(Slot::Local(0))
+    })
 }
 
 /// The ends of `whole[from..to]`. The first fails unless those are in range.

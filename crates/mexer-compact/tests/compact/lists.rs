@@ -1,6 +1,7 @@
 //! Seeded random games for the forms of growing lists, short lists and grids. Many of them just miss
 //! a condition of the form.
 
+use crate::compare;
 use crate::reductions::check;
 
 #[test]
@@ -107,4 +108,46 @@ def put(g, cells) = [join([if [r, c] in cells then {\"#\"|\"#\"|\"\"} else g[{r|
 move for r in 0..len(g), c in 0..len(g[r]) if g[r][c] == \".\": g = {put(g, [[r, c], [r + 1, c]])|put(g, [[r, c]])|g[..r] + [g[0]] + g[r + 1..]}, k -= 1, gain sum([count(row, \"#\") for row in g])
 input h, g[h] where 1 <= h <= 3 and all([len(row) <= 3 for row in g])\nstart k = 2\nprint value()",
     );
+}
+
+/// Each is a game in which a form would be wrong, or would fail on a valid test.
+#[test]
+fn forms_heed_the_queries_and_the_where() {
+    let small =
+        "input n, k, a[n] where 1 <= n <= 4 and 1 <= k <= 5 and all([0 <= v <= 1 for v in a])";
+    let history = "param k\nposition a: list, p: list\ndef worth(v) = v % k
+move if len(a) > 0: a = a[1..], p = p + [a[0]]\nmove if len(a) > 0: a = a[1..]";
+    let cells = "param k\nposition a: list";
+    for text in [
+        format!("{history}\npayoff sum([v % k for v in p])\n{small}\nstart p = [7]\nprint value(k = 5)"),
+        format!("{history}\npayoff sum([worth(v) for v in p])\n{small}\nstart p = [7]\nprint value(k = 5)"),
+        format!("{cells} where all([v <= 3 for v in a])\nmove for i in 1..len(a): a[i - 1] += 1, a[i] += 1\n{small}"),
+        format!("{cells}\nmove for i in 0..len(a) if a[i] == 0 and k not in a: a[i] = 1, gain i\n{small}\nprint value()"),
+        format!("{cells}\nmove for i in 0..len(a) if a[i] == 0: a[i] = k, gain sum(a)\n{small}\nprint value(k = 77)"),
+        "position p: list\nmove for i in 0..len(p) if p[i] > 0: p[i] = p[i] / 2, gain p[0]
+input a[3] where all([0 <= v <= 10**9 for v in a])\nstart p = a\nprint [value(p = a[..i]) for i in 1..=3], value()".into(),
+        "param k\nposition x, seen: bag\nmove: x -= 1, seen = [k]
+move for v in 0..3 if v not in seen: x -= 1, seen = seen + [v]
+input x where x <= 9\nstart k = 1, seen = []\nprint wins(), wins(k = 10**12)".into(),
+    ] {
+        assert!(compare(&text, 20).1[0] >= 10, "{text}");
+    }
+}
+
+#[test]
+fn only_a_rectangle_is_a_window() {
+    for (rows, is_window) in [
+        ("all([len(g[i]) == n for i in 0..n])", true),
+        ("all([len(row) == n for row in g])", true),
+        ("all([len(g[i]) == i + 1 for i in 0..n])", false),
+        ("len(g) == n", false),
+    ] {
+        let text = format!(
+            "position g: list(list)\nmove if len(g) > 0: g = g[1..], gain sum(g[0])
+move if len(g) > 0 and len(g[0]) > 0: g = [row[1..] for row in g]
+input n, g[n][] where 1 <= n <= 50 and {rows}\nprint value()"
+        );
+        let notes = compare(&text, 0).0.notes.join("; ");
+        assert_eq!(notes.contains("the columns"), is_window, "{rows}: {notes}");
+    }
 }
