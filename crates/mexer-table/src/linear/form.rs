@@ -136,8 +136,12 @@ impl Sparse {
     #[inline(always)]
     pub(crate) fn along(&self, from: i64) -> impl Iterator<Item = i64> + use<> {
         let slope = self.coefficient(0);
-        let first = self.constant.wrapping_add(slope.wrapping_mul(from));
-        (0..).map(move |steps| first.wrapping_add(slope.wrapping_mul(steps)))
+        let mut next = self.constant.wrapping_add(slope.wrapping_mul(from));
+        std::iter::repeat_with(move || {
+            let value = next;
+            next = value.wrapping_add(slope);
+            value
+        })
     }
 
     #[inline(always)]

@@ -24,6 +24,7 @@ impl Bound {
     }
 
     /// Lowers each of `least` to this bound, as the first variable counts up from `from`.
+    #[inline(always)]
     fn apply_along(&self, from: i64, least: &mut [i64]) {
         let each = least.iter_mut().zip(self.form.along(from));
         if self.divisor.count_ones() == 1 {
@@ -105,30 +106,30 @@ impl Nest {
         self.levels.len() == 1
     }
 
-    /// The value of `result` at the start of the outermost loop, and the length of that loop, as the
-    /// first variable counts up from `from`. There must be no other variable outside the loops.
-    pub(crate) fn starts_along<const N: usize>(
+    /// Writes the value of `result` at the start of the outermost loop, and the length of that loop,
+    /// as the first variable counts up from `from`. There must be no other variable outside the loops.
+    #[inline(always)]
+    pub(crate) fn starts_along(
         &self,
         from: i64,
         result: &Sparse,
-    ) -> impl Iterator<Item = (i64, usize)> + use<N> {
+        [firsts, lengths]: [&mut [i64]; 2],
+    ) {
         let Level { variable, lower, upper } = &self.levels[0];
-        let [below, mut room] = [lower, upper].map(|bounds| {
-            let mut least = [i64::MAX; N];
-            bounds.iter().for_each(|bound| bound.apply_along(from, &mut least));
-            least
-        });
-        room.iter_mut().zip(below).for_each(|(high, below)| *high = (*high + below + 1).max(0));
-        for guard in &self.guards {
-            room.iter_mut()
-                .zip(guard.along(from))
-                .filter(|own| own.1 < 0)
-                .for_each(|own| *own.0 = 0);
+        for (bounds, least) in [(lower, &mut *firsts), (upper, &mut *lengths)] {
+            least.fill(i64::MAX);
+            bounds.iter().for_each(|bound| bound.apply_along(from, least));
         }
         let factor = result.coefficient(*variable);
-        (0..N).zip(result.along(from)).map(move |(i, value)| {
-            (value.wrapping_sub(factor.wrapping_mul(below[i])), room[i] as usize)
-        })
+        for ((first, length), value) in firsts.iter_mut().zip(&mut *lengths).zip(result.along(from))
+        {
+            *length = (*length + *first + 1).max(0);
+            *first = value.wrapping_sub(factor.wrapping_mul(*first));
+        }
+        for guard in &self.guards {
+            let each = lengths.iter_mut().zip(guard.along(from));
+            each.for_each(|(length, value)| *length = if value < 0 { 0 } else { *length });
+        }
     }
 
     /// Calls `visit` for each run of the innermost loop, with `point` at its start and with its

@@ -9,8 +9,11 @@ use mexer_solve::{Error, Findings, Goal, Oracle, Run, Sample, Sought, ask};
 /// Deep rules make deep recursions. The pages are touched only when they are needed.
 const STACK_BYTES: usize = 128 << 20;
 
-/// Runs `work` on a stack of its own, since the caller's may be small.
+/// Runs `work` on a stack of its own, unless the caller's is large.
 pub fn with_large_stack<T>(work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    if stacker::remaining_stack().is_some_and(|left| left > STACK_BYTES / 8 * 7) {
+        return work();
+    }
     // `stacker` would panic where the address space is limited.
     let room = std::hint::black_box(&mut Vec::<u8>::new()).try_reserve_exact(STACK_BYTES * 9 / 8);
     room.map_err(|_| Error::unknown("the system leaves too little memory to start"))?;

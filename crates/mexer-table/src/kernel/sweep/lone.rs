@@ -23,12 +23,18 @@ struct Counts {
     counts: Vec<u32>,
     /// A bit for each value that is present; then, twice, a bit for each full word of the last.
     levels: [Vec<u64>; 3],
+    /// All smaller values are present. It is often the mex, which spares the way down the levels.
+    floor: u32,
 }
 
 impl Counts {
     fn new(bound: usize) -> Result<Self, Exhausted> {
         let level = |depth: usize| vec![0; (bound >> (6 * depth + 6)) + 1];
-        Ok(Self { counts: pages::sparse_zeros(bound)?, levels: std::array::from_fn(level) })
+        Ok(Self {
+            counts: pages::sparse_zeros(bound)?,
+            levels: std::array::from_fn(level),
+            floor: 0,
+        })
     }
 
     #[inline(always)]
@@ -50,6 +56,7 @@ impl Counts {
         let mut place = value as usize;
         self.counts[place] -= 1;
         if self.counts[place] == 0 {
+            self.floor = self.floor.min(value);
             for level in &mut self.levels {
                 level[place / 64] &= !(1 << (place % 64));
                 place /= 64;
@@ -80,7 +87,15 @@ impl Counts {
     }
 
     #[inline(always)]
-    fn mex(&self) -> u32 {
+    fn mex(&mut self) -> u32 {
+        if self.counts[self.floor as usize] > 0 {
+            self.floor = self.first_absent();
+        }
+        self.floor
+    }
+
+    #[inline(always)]
+    fn first_absent(&self) -> u32 {
         let top = self.levels[2].iter().take_while(|&&word| word == !0).count();
         let lower =
             |place: usize, level: &Vec<u64>| 64 * place + level[place].trailing_ones() as usize;
@@ -89,6 +104,7 @@ impl Counts {
 }
 
 /// The Grundy value of each heap. Fails with [`Halt::Unfit`] if the game has another shape.
+#[inline(never)]
 pub(super) fn values(job: &Job, plan: &Plan) -> Result<Vec<u32>, Halt> {
     let size = job.grid.cells;
     let is_plain = !job.outcomes && !plan.runs_program && size < u32::MAX as usize;
@@ -101,9 +117,14 @@ pub(super) fn values(job: &Job, plan: &Plan) -> Result<Vec<u32>, Halt> {
     job.budget.check_memory(size.saturating_mul(8))?;
     let (mut values, mut counts) = (pages::zeros(0, size)?, Counts::new(size + 1)?);
     let (mut held, mut meter) = (0..0, Meter::new(job.budget, STEP));
+    let [mut firsts, mut lengths] = [[0; BLOCK]; 2];
     for from in (0..size).step_by(BLOCK) {
-        let starts = walk.nest.starts_along::<BLOCK>(from as i64, &walk.results[0]);
-        for (heap, (first, length)) in (from..size).zip(starts) {
+        job.options.vectorized(
+            #[inline(always)]
+            || walk.nest.starts_along(from as i64, &walk.results[0], [&mut firsts, &mut lengths]),
+        );
+        for ((heap, &first), &length) in (from..size).zip(&firsts).zip(&lengths) {
+            let length = length as usize;
             if length == 0 {
                 meter.spend(1)?;
                 values.push(0);
