@@ -33,7 +33,7 @@ struct Shortcut<'a> {
     method: Method<'a>,
     rounds: Rounds,
     patience: i64,
-    /// What it may still spend, so that a hopeless test leaves most of the time to the search for rules.
+    /// What it may still spend in vain, so that a hopeless test leaves most of the time to the search for rules.
     left: Fuel,
 }
 
@@ -91,7 +91,9 @@ impl Tactic for Shortcut<'_> {
             };
             verdict.map(Some)
         });
-        *left = *left - part.spent();
+        if step.findings.is_empty() {
+            *left = *left - part.spent();
+        }
         match (*left == Fuel::default(), *patience > 0) {
             (true, _) => Step { next: Next::Stop, ..step },
             (false, true) => step,
