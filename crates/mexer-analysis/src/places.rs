@@ -150,13 +150,15 @@ fn add<T: PartialEq>(all: &mut Vec<T>, new: impl IntoIterator<Item = T>) {
 /// For each local in scope: its value at the place, unless it depends on another choice.
 type Locals = [Option<Expr>];
 
-/// The expression for depth 0, if the locals that it reads have values.
+/// The expression for depth 0, if the locals that it reads have values. A chain of `let`s may double
+/// it at each link, so a large one counts as having none.
 fn resolved(expr: &Expr, locals: &Locals) -> Option<Expr> {
     let is_known = |slot| !matches!(slot, Slot::Local(at) if locals[at].is_none());
-    expr.free_slots(locals.len()).into_iter().all(is_known).then(|| {
-        let values = locals.iter().map(|own| own.clone().unwrap_or_else(|| 0.into()));
-        expr.applied(&values.collect::<Vec<_>>(), 0)
-    })
+    expr.free_slots(locals.len()).into_iter().all(is_known).then_some(())?;
+    let values = locals.iter().map(|own| own.clone().unwrap_or_else(|| 0.into()));
+    let whole = expr.applied(&values.collect::<Vec<_>>(), 0);
+    let is_small = whole.walk().nth(4 * MOST_NODES).is_none();
+    is_small.then_some(whole)
 }
 
 struct Reader<'r> {

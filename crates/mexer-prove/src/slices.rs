@@ -13,6 +13,8 @@ use crate::search::search;
 
 /// Slices aim at the bounds of the input, if those give no more than this many choices of params.
 const MOST_CHOICES: usize = 50_000;
+/// So few are taken before the lengths.
+const FEW_CHOICES: usize = 200;
 /// Otherwise they stop at this value of a param, or this many choices.
 const USUAL_PARAM: usize = 40;
 const USUAL_CHOICES: usize = 2_000;
@@ -50,7 +52,8 @@ pub fn prove_slices(rules: &Rules, claim: &Claim, budget: &Budget) -> Slices {
     let mut best = None;
     let end = Checker::new(rules, claim, budget).and_then(|checker| {
         // A few choices of params may settle every test, which the short lengths never would.
-        if !all_scalars(rules) && needed_params(rules, budget)?.is_some() {
+        let are_few = |ranges: Vec<_>| choice_count(&ranges) <= FEW_CHOICES;
+        if !all_scalars(rules) && needed_params(rules, budget)?.is_some_and(are_few) {
             match by_params(&checker, rules, budget, &mut best) {
                 Err(Failure::Unknown(Unknown::Outside(_) | Unknown::NoMeasure)) => best = None,
                 settled => return settled,

@@ -93,3 +93,17 @@ move for j in 0..len(a): a = remove(a, j), total += a[j]";
     let (rule, _) = proved(game, &format!("{ROW_AND_K}\nstart total = 0"));
     assert!(rule.contains("(total + sum(a)) % k == 0"), "{rule}");
 }
+
+#[test]
+fn a_false_turn_and_a_long_chain_of_lets_do_no_harm() {
+    let lets: String =
+        (0..40).map(|j| format!(" let x{} = (x{j} * x{j} + 1) % 7", j + 1)).collect();
+    for game in [
+        "position n, t where 1 <= t <= 2\nmove for i in 1..=3: n -= i, t = 1, gain i * i * t + n % 5".into(),
+        format!("position a: list\nmove for i in 0..len(a) let x0 = a[i]{lets} if x40 > 1: a[i] -= 1"),
+    ] {
+        let (rules, budget) = (Rules::parse(&game).unwrap(), Budget::unlimited().limited(Fuel::millis(300)));
+        let mut learner = Learner::new(&rules).unwrap();
+        assert!((0..1_000).any(|_| learner.step(&budget).is_err()), "{game}");
+    }
+}

@@ -261,9 +261,24 @@ fn is_impossible(
 
 /// Whether a formula is shown to hold at the start of every test.
 pub(crate) fn holds_at_starts(rules: &Rules, formula: &Formula, budget: &Budget) -> Lowered<bool> {
-    let vars = Vars::default();
-    let goal = Goal::of(start_without(rules, formula, &vars, budget)?);
-    is_impossible(rules, &goal, &[], &vars, budget)
+    let shown = |used| {
+        let vars = Vars::default();
+        let goal = Goal::of(start_without(rules, (formula, used), &vars, budget)?);
+        is_impossible(rules, &goal, &[], &vars, budget)
+    };
+    // A limit such as `n * m <= 10**6` seldom matters, and is hard on the solvers.
+    let constraint = rules.input.iter().filter_map(|input| input.constraint.as_ref());
+    let are_linear = constraint.chain(&rules.param_where).all(is_linear);
+    Ok(!are_linear && shown(is_linear)? || shown(|_| true)?)
+}
+
+fn is_linear(condition: &Expr) -> bool {
+    let varies = |expr: &Expr| expr.walk().any(|node| matches!(node.kind, ExprKind::Var(..)));
+    condition.walk().all(|node| match &node.kind {
+        ExprKind::Arith(ArithOp::Mul, a, b) => !(varies(a) && varies(b)),
+        ExprKind::Arith(ArithOp::Div | ArithOp::Mod, _, by) => !varies(by),
+        _ => true,
+    })
 }
 
 /// Whether it is shown that each test within the constraints starts at a position, or at a sum of them.

@@ -132,7 +132,7 @@ fn chain(
         regions.sort_unstable();
         seen.clear();
         let mut found = None;
-        let all = regions[0].0.0;
+        let Some(&(Reverse(all), _)) = regions.first() else { break };
         for (_, pair) in regions.into_iter().take_while(|own| LEAST_SHARE * own.0.0 >= all) {
             let region: Vec<u64> = both(pair).collect();
             if seen.insert(region.clone()) {

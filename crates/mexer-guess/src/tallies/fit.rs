@@ -69,6 +69,10 @@ impl<'a> Table<'a> {
     }
 
     fn by_player(&self, turn: &Column, budget: &Budget) -> Result<Option<Rule>, Miss> {
+        // A variable that only looks like a turn may never be 0. As a column it is not constant.
+        if !turn.values.contains(&0) {
+            return Ok(None);
+        }
         let side = |is_first: bool| {
             let told = self.part(|row| (turn.values[row] == 0) == is_first).told(budget)?;
             told.map_or(Ok(None), |own| own.chain(&Tests::ALL, budget))

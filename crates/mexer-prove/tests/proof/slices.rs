@@ -154,3 +154,17 @@ fn a_few_params_are_taken_before_short_lengths() {
     let theorem = widest(&game, "len([v for v in a if v > k]) % 2 == 0");
     assert!(theorem.scope() == "each k <= 4" && theorem.covers_input(&game));
 }
+
+#[test]
+fn what_cannot_be_read_of_an_input_is_left_out() {
+    let with = |input: &str| rules(&format!("{TAKE_UP_TO_K}\ninput {input}"));
+    let theorem = widest(&with("n, k where k <= 5"), RESIDUE);
+    for (input, is_covered) in [
+        ("n, k where 1 <= k <= 5 and 1 <= n and n * k <= 10**18 and n % k == 0", true),
+        ("n, k where 1 <= n and n * k <= 10**18 and n % k == 0", false),
+        ("n, m, k, a[gcd(n, m)] where k <= 5", true),
+        ("n, m, k, a[gcd(n, m)] where k <= 5 + len(a)", false),
+    ] {
+        assert_eq!(theorem.covers_input(&with(input)), is_covered, "{input}");
+    }
+}

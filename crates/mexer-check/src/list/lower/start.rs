@@ -10,10 +10,14 @@ use super::{Lowerer, Scope, Sequence, Symbolic};
 use crate::Unknown;
 use crate::logic::{Lowered, outside};
 
+/// Picks some of the conditions. Any choice is sound, since fewer only allow more tests.
+type Filter = fn(&Expr) -> bool;
+
 /// A test with unknown fields.
 struct Test<'a> {
     rules: &'a Rules,
     input: &'a Input,
+    used: Filter,
     lowerer: Lowerer<'a>,
     fields: Vec<Symbolic>,
     params: Vec<Symbolic>,
@@ -23,19 +27,30 @@ struct Test<'a> {
 }
 
 /// A condition on unknown fields that holds of each test at whose start the formula is false.
-/// Faults are ignored, since a test with one has no start.
+/// Faults are ignored, since a test with one has no start. Only the constraints that are `used` count.
 pub(in crate::list) fn start_without(
     rules: &Rules,
-    formula: &Formula,
+    (formula, used): (&Formula, Filter),
     vars: &Vars,
     budget: &Budget,
 ) -> Lowered<Term> {
-    let mut test = Test::new(rules, vars, budget)?;
+    let mut test = Test::new(rules, used, vars, budget)?;
     let is_param = |slot| matches!(slot, Slot::Global(at) if at < rules.param_count);
     let position = match &test.input.start {
         _ if asks_elsewhere(test.input) => return outside("a test with several starts"),
         _ if formula.expr().free_slots(0).into_iter().all(is_param) => test.params.clone(),
-        Start::One(values) => test.position(values)?,
+        Start::One(values) => {
+            let mut position = test.params.clone();
+            for (index, expr) in (rules.param_count..).zip(values) {
+                position.push(match test.value(index, expr) {
+                    Err(Unknown::Outside(_)) if !rules.variables[index].kind.sorts() => {
+                        unknown(&expr.ty, vars)?
+                    }
+                    value => value?,
+                });
+            }
+            position
+        }
         _ => return outside("a test with several starts"),
     };
     test.assume(&rules.param_where)?;
@@ -46,7 +61,7 @@ pub(in crate::list) fn start_without(
 
 /// One that holds of each test whose start, or a part of it, goes wrong or is not a position.
 pub(in crate::list) fn bad_start(rules: &Rules, vars: &Vars, budget: &Budget) -> Lowered<Term> {
-    let mut test = Test::new(rules, vars, budget)?;
+    let mut test = Test::new(rules, |_| true, vars, budget)?;
     let starts = match &test.input.start {
         Start::One(values) => vec![(Term::truth(true), test.position(values)?)],
         Start::Split(parts)
@@ -76,12 +91,13 @@ pub(in crate::list) fn bad_start(rules: &Rules, vars: &Vars, budget: &Budget) ->
 }
 
 impl<'a> Test<'a> {
-    fn new(rules: &'a Rules, vars: &'a Vars, budget: &'a Budget) -> Lowered<Self> {
+    fn new(rules: &'a Rules, used: Filter, vars: &'a Vars, budget: &'a Budget) -> Lowered<Self> {
         let input = rules.input.as_ref().map_err(|error| Unknown::Invalid(error.to_string()))?;
         let (fields, params, facts) = Default::default();
         let mut test = Self {
             rules,
             input,
+            used,
             lowerer: Lowerer::new(rules, vars, budget),
             fields,
             params,
@@ -105,7 +121,10 @@ impl<'a> Test<'a> {
         let scope = scope(rules, &test.params, &test.fields);
         for read in reads() {
             if let Read::Rows { columns, count } = read {
-                let count = test.lowerer.scalar(count, &scope)?.clamped();
+                let count = match test.lowerer.scalar(count, &scope) {
+                    Err(Unknown::Outside(_)) => continue,
+                    count => count?.clamped(),
+                };
                 for &column in columns.iter().filter(|&&i| input.fields[i].ty != Type::Text) {
                     test.facts.push(test.fields[column].clone().sequence()?.len().equals(&count));
                 }
@@ -126,7 +145,8 @@ impl<'a> Test<'a> {
     fn assume(&mut self, condition: &Option<Expr>) -> Lowered<()> {
         let scope = scope(self.rules, &self.params, &self.fields);
         let faults = self.lowerer.faults.clone();
-        for part in condition.iter().flat_map(Expr::conjuncts) {
+        let used = self.used;
+        for part in condition.iter().flat_map(Expr::conjuncts).filter(|part| used(part)) {
             match self.lowerer.scalar(part, &scope) {
                 Err(Unknown::Outside(_)) => {}
                 fact => self.facts.push(fact?),
