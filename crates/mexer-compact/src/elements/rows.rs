@@ -6,7 +6,7 @@ use mexer_lang::{
 
 use super::is_equation;
 use crate::defined::is_total;
-use crate::pattern::{all_of, call_of, exprs_mut, global, is_local, len};
+use crate::pattern::{all_of, call_of, exprs_mut, global, is_local, len, pieces};
 
 pub struct Rows {
     /// Each position variable: as the list that it was, and as the element that it becomes.
@@ -27,13 +27,6 @@ enum Piece {
     Others,
     /// With its length, if it is written out.
     New(Option<usize>),
-}
-
-fn pieces(expr: &Expr) -> Vec<&Expr> {
-    match &expr.kind {
-        ExprKind::Concat(a, b) => [pieces(a), pieces(b)].concat(),
-        _ => vec![expr],
-    }
 }
 
 impl Rows {
