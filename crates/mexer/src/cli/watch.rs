@@ -12,20 +12,20 @@ const INTERRUPTED: i32 = 130;
 /// The budget of the whole command, with this cap on memory.
 pub fn budget(memory: usize) -> Budget {
     let budget = Budget::unlimited().with_memory(memory);
-    let watched = budget.clone();
+    let (interrupted, watched) = (budget.clone(), budget.clone());
+    // Without a handler Ctrl-C still ends the program, only without a last word. It is set before
+    // any work starts, since a shell may have left the signal ignored.
+    let _ = ctrlc::set_handler(move || {
+        interrupted.stop(Exhausted::Interrupted);
+        std::thread::sleep(GRACE);
+        std::process::exit(INTERRUPTED);
+    });
     // Without the thread, each search still keeps its own structures under the cap.
     let _ = std::thread::Builder::new().spawn(move || watch(&watched));
     budget
 }
 
 fn watch(budget: &Budget) {
-    let interrupted = budget.clone();
-    // Without a handler Ctrl-C still ends the program, only without a last word.
-    let _ = ctrlc::set_handler(move || {
-        interrupted.stop(Exhausted::Interrupted);
-        std::thread::sleep(GRACE);
-        std::process::exit(INTERRUPTED);
-    });
     loop {
         std::thread::sleep(TICK);
         if memory_stats::memory_stats().is_some_and(|used| used.physical_mem > budget.memory()) {
