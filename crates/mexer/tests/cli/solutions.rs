@@ -48,9 +48,9 @@ fn emit_prefers_parts_to_a_search_that_barely_fits() {
     let game = File::new(
         "position s: text(\"+-\")\n\
          move for i in 0..len(s) - 1 if s[i..i + 2] == \"++\": s = s[..i] + \"--\" + s[i + 2..]\n\
-         input s where 1 <= len(s) <= 60 and \"+\" * 21 not in s",
+         input s where 1 <= len(s) <= 26",
     );
-    let source = mexer(&["emit", game.path(), "--time", "200"]).ok();
+    let source = mexer(&["emit", game.path(), "--time", "60"]).ok();
     assert!(source.contains("by parts that it finds"), "{source}");
 }
 
