@@ -114,6 +114,11 @@ impl<'a> Layout<'a> {
         Some(Self { grid: &job.grid, basis, rows, families, feeds, lines: lines + SLACK })
     }
 
+    /// Whether the values for some ray are held back.
+    pub(super) fn defers(&self) -> bool {
+        self.feeds.iter().any(|feed| feed.delay.is_some())
+    }
+
     /// Visits the rows, each after all that it has moves to.
     #[inline(always)]
     pub(super) fn for_each_row<E>(

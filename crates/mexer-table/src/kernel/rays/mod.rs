@@ -39,8 +39,9 @@ pub(super) fn run(job: &Job, collector: &mut Collector) -> Result<Method, Halt> 
     if job.outcomes {
         outcomes(&layout, &mut meter, collector)?;
     } else {
-        let is_large = job.grid.cells >= FEWEST_SHARED;
-        let threads = if is_large { threads::count(job.budget) } else { 1 };
+        // One thread enters the values that are held back, so their lines would move between cores.
+        let is_shared = job.grid.cells >= FEWEST_SHARED && !layout.defers();
+        let threads = if is_shared { threads::count(job.budget) } else { 1 };
         let mut fill = || values(&layout, job.options, threads, &mut meter, collector);
         // From inside the pool, sharing out a batch wakes no thread.
         if threads > 1 { rayon::scope(|_| fill()) } else { fill() }?;
@@ -57,7 +58,7 @@ fn outcomes(
     let mut has_losing = Bits::new(layout.lines)?;
     let (mut backlog, mut losing) = (Backlog::new(&layout.feeds), Vec::new());
     let mut winning = Vec::new();
-    let defers = layout.feeds.iter().any(|feed| feed.delay.is_some());
+    let defers = layout.defers();
     layout.for_each_row(
         #[inline(always)]
         |row| {
@@ -108,10 +109,7 @@ fn values(
         planes.make_room(largest + 1, meter)?;
         let lines = planes.lines();
         while let Some(change) = backlog.next_due(batch.level) {
-            options.vectorized(
-                #[inline(always)]
-                || lines.change(change.line, &change.items, change.enters),
-            );
+            lines.change(change.line, &change.items, change.enters);
         }
         largest = batch.settle(lines, threads, options).max(largest);
         for (row, values) in batch.rows() {

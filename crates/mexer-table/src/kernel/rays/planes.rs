@@ -229,22 +229,13 @@ impl Lines<'_> {
     /// Enters a value on each line from `line` on, or takes off the only one there.
     #[inline(always)]
     pub(super) fn change(&self, line: usize, values: &[u32], enters: bool) {
+        let keeps_floors = !self.is_shallow();
         let (words, lines) = (&self.words[line..], self.lines);
-        let cells = values.iter().enumerate().map(|(lane, &value)| {
+        for (lane, &value) in values.iter().enumerate() {
             let word = &words[(value as usize / 64).wrapping_mul(lines).wrapping_add(lane)];
-            (lane, word, 1 << (value % 64))
-        });
-        // The compiler does not take these tests out of one loop.
-        if !enters {
-            cells.for_each(|(_, word, _)| word.set(0));
-        } else if self.is_shallow() {
-            cells.for_each(|(_, word, bit)| word.update(|old| old | bit));
-        } else {
-            for (lane, word, bit) in cells {
-                word.update(|old| old | bit);
-                if word.get() == !0 {
-                    self.raise_floor(line + lane);
-                }
+            word.set(if enters { word.get() | 1 << (value % 64) } else { 0 });
+            if keeps_floors && word.get() == !0 {
+                self.raise_floor(line + lane);
             }
         }
     }
